@@ -1,0 +1,7 @@
+//go:build !linux
+
+package launch
+
+import "syscall"
+
+func childAttributes(*account, syscall.Signal) *syscall.SysProcAttr { return nil }
