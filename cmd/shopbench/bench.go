@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/shopbell/shopbell/internal/launch"
+)
+
+// bench holds the flags that every scenario shares, and runs their rounds.
+type bench struct {
+	Stacks  []string      `default:"embedded,postgres" enum:"embedded,postgres,mariadb" help:"What Shopbell runs on: ${enum}."`
+	Rounds  int           `default:"3" help:"Rounds to take the median of."`
+	Binary  string        `type:"existingfile" help:"A shopbell binary to use instead of building one."`
+	Dir     string        `type:"existingdir" default:"${scratch}" help:"Where the servers keep their data: a real disk."`
+	Timeout time.Duration `default:"5m" help:"The longest that one step may take."`
+
+	buildDir string
+}
+
+func (b *bench) Validate() error {
+	if b.Rounds < 1 || b.Timeout <= 0 {
+		return errors.New("--rounds and --timeout must be positive")
+	}
+	return nil
+}
+
+// race gives each contestant a turn in every round, and prints the medians of what the turns recorded.
+// Every other round goes backwards, so that a machine which drifts favours nobody.
+func (b *bench) race(contestants []string, turn func(contestant string, record recorder) error) error {
+	figures := newTable(contestants)
+	order := slices.Clone(contestants)
+	for round := 1; round <= b.Rounds; round++ {
+		for _, contestant := range order {
+			err := turn(contestant, func(f figure, value float64) {
+				log.Printf("round %d, %s: %s: %s", round, contestant, f.name, number(value))
+				figures.add(f, contestant, value)
+			})
+			if err != nil {
+				return fmt.Errorf("round %d, %s: %w", round, contestant, err)
+			}
+		}
+		slices.Reverse(order)
+	}
+	_, err := fmt.Print(figures.markdown())
+	return err
+}
+
+// product is the path of the shopbell binary, which is built at the first call.
+func (b *bench) product() (path string, err error) {
+	if b.Binary != "" {
+		return b.Binary, nil
+	}
+	log.Print("building shopbell")
+	if b.buildDir, err = os.MkdirTemp(b.Dir, "shopbench-"); err != nil {
+		return "", err
+	}
+	b.Binary, err = launch.Build(b.buildDir)
+	return b.Binary, err
+}
+
+func (b *bench) removeBuild() {
+	if err := os.RemoveAll(b.buildDir); err != nil {
+		log.Print(err)
+	}
+}

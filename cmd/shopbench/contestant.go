@@ -1,0 +1,123 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/shopbell/shopbell/cmd/shopbench/recipe"
+	"github.com/shopbell/shopbell/internal/launch"
+)
+
+// A contestant is the recipe, or Shopbell on a stack.
+const (
+	theRecipe     = "recipe"
+	stackEmbedded = "embedded"
+	stackPostgres = "postgres"
+	stackMariaDB  = "mariadb"
+)
+
+// contestant is a running server with everything that it stands on.
+type contestant struct {
+	client
+	name    string
+	dir     string
+	server  *launch.Process
+	product *launch.Server    // nil for the recipe
+	started []*launch.Process // the server last
+}
+
+// withFresh starts the named contestant on empty stores, calls use, and leaves nothing behind.
+// Only the recipe needs to know how many connections to expect.
+func (b *bench) withFresh(name string, connections int, use func(*contestant) error) (err error) {
+	c := &contestant{name: name, client: client{timeout: b.Timeout}}
+	if c.dir, err = os.MkdirTemp(b.Dir, "shopbench-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.stop()) }()
+	if name == theRecipe {
+		err = c.startRecipe(connections)
+	} else {
+		err = c.startProduct(b)
+	}
+	if err != nil {
+		return err
+	}
+	log.Printf("%s is pid %d at %s", name, c.server.Pid(), c.address)
+	if err := use(c); err != nil {
+		return fmt.Errorf("%w\nthe server's log ends:\n%s", err, c.server.Log())
+	}
+	return nil
+}
+
+func (c *contestant) startProduct(b *bench) error {
+	binary, err := b.product()
+	if err != nil {
+		return err
+	}
+	var args []string
+	if c.name != stackEmbedded {
+		database, redis, err := c.startStores()
+		if err != nil {
+			return err
+		}
+		args = []string{"--database", database.URL, "--redis", redis.URL}
+	}
+	if c.product, err = launch.Shopbell(binary, c.dir, args...); err != nil {
+		return err
+	}
+	c.server, c.address, c.key = &c.product.Process, c.product.Address, c.product.Key
+	c.started = append(c.started, c.server)
+	return nil
+}
+
+// startRecipe runs this program again, so that the recipe has a process of its own as Shopbell does.
+func (c *contestant) startRecipe(connections int) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	database, redis, err := c.startStores(recipe.RedisArgs...)
+	if err != nil {
+		return err
+	}
+	if c.address, _, err = launch.FreeAddress(); err != nil {
+		return err
+	}
+	c.key = "unchecked"
+	c.server = &launch.Process{
+		Path: self, Dir: c.dir, Ready: launch.AnswersOK("http://" + c.address + "/v1/status"),
+		Args: []string{"recipe", "--listen", c.address, "--redis", redis.Address, "--buyers", strconv.Itoa(connections)},
+		Env:  append(os.Environ(), "RECIPE_DATABASE="+database.URL),
+	}
+	c.started = append(c.started, c.server)
+	return c.server.Start()
+}
+
+func (c *contestant) startStores(redisArgs ...string) (*launch.Database, *launch.RedisServer, error) {
+	startDatabase := launch.Postgres
+	if c.name == stackMariaDB {
+		startDatabase = launch.MariaDB
+	}
+	database, err := startDatabase(c.dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.started = append(c.started, &database.Process)
+	redis, err := launch.Redis(c.dir, redisArgs...)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.started = append(c.started, &redis.Process)
+	return database, redis, nil
+}
+
+func (c *contestant) stop() (err error) {
+	for _, process := range slices.Backward(c.started) {
+		err = errors.Join(err, process.Stop())
+	}
+	return errors.Join(err, os.RemoveAll(c.dir))
+}

@@ -1,0 +1,50 @@
+// Command shopbench measures the real shopbell binary, and races it against the usual Redis recipe.
+// Figures go to stdout as a Markdown table, and progress to stderr.
+//
+// A scenario is a file with a struct of its flags and a Run method, and a line in commands.
+package main
+
+import (
+	"context"
+	"log"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/shopbell/shopbell/cmd/shopbench/recipe"
+)
+
+type commands struct {
+	Bench bench `embed:""`
+
+	Buy buyScenario `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
+
+	Recipe recipe.Config `cmd:"" hidden:"" help:"Serve the recipe."`
+}
+
+func main() {
+	log.SetFlags(log.Ltime)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	var cli commands
+	command := kong.Parse(&cli,
+		kong.Description("Measure Shopbell. All but the embedded stack need redis-server and their database installed."),
+		kong.Vars{"scratch": scratchFolder()},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	err := command.Run(&cli.Bench)
+	cli.Bench.removeBuild()
+	command.FatalIfErrorf(err)
+}
+
+// scratchFolder avoids Linux's /tmp, which is often in memory, where an fsync costs nothing.
+func scratchFolder() string {
+	if runtime.GOOS == "linux" {
+		return "/var/tmp"
+	}
+	return os.TempDir()
+}
