@@ -2,26 +2,29 @@ package sheet
 
 import (
 	"bufio"
-	"encoding/csv"
 	"errors"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/shopbell/shopbell/platform/problem"
 )
+
+// totalLabel starts the row that a spreadsheet adds below a table.
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|[合总總][计計]|汇总)[:：]?$`)
 
 // Reader streams the rows of one uploaded file.
 //
 // A fault in the file is a problem that names its line. An error of the
 // underlying reader is returned as it is.
 type Reader struct {
-	text   *text
-	budget *io.LimitedReader // what is left of the present row's MaxRowBytes
-	csv    *csv.Reader
-	above  int            // lines that csv has not seen
-	header []string       // as the file spells it
-	index  map[string]int // by Key
-	others map[string]int // the columns that are not required, by snake-case name
+	text    *text
+	records *records
+	header  []string       // as the file spells it
+	index   map[string]int // by Key
+	others  map[string]int // the columns that are not required, by snake-case name
 }
 
 // NewReader reads body as far as its header: the first row that has all the
@@ -42,8 +45,7 @@ func NewReader(body io.Reader, contentType string, required ...string) (*Reader,
 		return nil, err
 	}
 	_, _ = buffered.Discard(h.offset) // already in the buffer
-	r := &Reader{text: t, budget: &io.LimitedReader{R: buffered}, above: h.above}
-	r.csv = newCSV(r.budget, h.separator)
+	r := &Reader{text: t, records: newRecords(buffered, h)}
 	if err := r.readHeader(required); err != nil {
 		return nil, err
 	}
@@ -80,55 +82,57 @@ func (r *Reader) readHeader(required []string) error {
 // follow good rows. A Row stays valid after the next is read.
 func (r *Reader) Rows() iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		for count := 0; ; {
-			row, err := r.read()
+		row, err := r.next()
+		for count := 0; err == nil; count++ {
+			following, followingErr := r.next()
 			switch {
-			case errors.Is(err, io.EOF):
-				return
-			case err != nil:
-			case allEmpty(row.cells) || slices.Equal(row.cells, r.header):
-				continue
-			case len(row.cells) > len(r.header) && !allEmpty(row.cells[len(r.header):]):
-				err = badLine(row.Line, "has %d cells but the header has %d; put quotes around a cell that holds %q",
-					len(row.cells), len(r.header), r.csv.Comma)
 			case count == MaxRows:
 				err = tooLarge("the file has over %d rows; split it", MaxRows)
-			}
-			if !yield(row, err) || err != nil {
+			case errors.Is(followingErr, io.EOF) && totalLabel.MatchString(row.cells[0]):
+				err = badLine(row.Line, "looks like a row of totals; remove it or, if %q is data, move it up", row.cells[0])
+			case followingErr != nil && !errors.Is(followingErr, io.EOF) && problem.Of(followingErr) == nil:
+				err = followingErr // the upload broke off, perhaps inside this row
+			case !yield(row, nil):
 				return
+			default:
+				row, err = following, followingErr
 			}
-			count++
+		}
+		if !errors.Is(err, io.EOF) {
+			yield(Row{}, err)
+		}
+	}
+}
+
+// next returns the next row of data.
+func (r *Reader) next() (Row, error) {
+	for {
+		row, err := r.read()
+		if err != nil {
+			return Row{}, err
+		}
+		if len(row.cells) > len(r.header) && !allEmpty(row.cells[len(r.header):]) {
+			return Row{}, badLine(row.Line, "has %d cells but the header has %d; put quotes around a cell that holds %q",
+				len(row.cells), len(r.header), r.records.csv.Comma)
+		}
+		if !allEmpty(row.cells) && !slices.Equal(row.cells, r.header) {
+			return row, nil
 		}
 	}
 }
 
 func (r *Reader) read() (Row, error) {
-	r.budget.N = MaxRowBytes
-	cells, err := r.csv.Read()
-	if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-		if errors.Is(err, csv.ErrBareQuote) {
-			return Row{}, badLine(r.above+syntax.Line, `has a quote inside a cell; put quotes around the cell and double those in it, as in "5"" screen"`)
-		}
-		return Row{}, badLine(r.above+syntax.StartLine, "has a quote that is not closed at the end of its cell")
-	}
-	if errors.Is(err, io.EOF) && r.budget.N == 0 {
-		return Row{}, tooLarge("the file has over %d MiB of empty lines in a row; remove them", MaxRowBytes>>20)
-	}
+	line, cells, err := r.records.read(len(r.header))
 	if err != nil {
 		return Row{}, err
 	}
-	line, _ := r.csv.FieldPos(0)
-	row := Row{Line: r.above + line, cells: cells, file: r}
-	if r.budget.N == 0 {
-		return Row{}, badLine(row.Line, "is over %d MiB long", MaxRowBytes>>20)
-	}
 	for i, cell := range cells {
-		if err := r.text.check(row.Line, cell); err != nil {
+		if err := r.text.check(line, cell); err != nil {
 			return Row{}, err
 		}
 		cells[i] = unguard(trim(cell))
 	}
-	return row, nil
+	return Row{Line: line, cells: cells, file: r}, nil
 }
 
 func allEmpty(cells []string) bool {

@@ -68,6 +68,7 @@ func TestFilesAsPeopleSaveThemReadAsTheCleanOne(t *testing.T) {
 		"padded":            {"orderId , carrier,TRACKING NUMBER\n A1\u00a0, \"顺丰\",\t0017 ,,\nA2\u200b,DHL,42", "", 2, 3},
 		"wrapped cells":     {"note,\"Tracking\nnumber\",carrier,order_id\n\"a\nb\",0017,顺丰,A1\n,42,DHL,A2\n", "", 3, 5},
 		"joined files":      {head + "A1,顺丰,0017\n\uFEFF" + head + "A2,DHL,42\n", "", 2, 4},
+		"bare quotes":       {"note," + head + "\n5\" box,A1,\"顺丰\",=\"0017\"\n,A2,DHL,=\"42\"", "", 3, 4},
 		"guarded digits":    {head + "A1,顺丰,\"=\"\"0017\"\"\"\nA2,DHL,'42\n", "", 2, 3},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -91,6 +92,8 @@ func TestRefusalsNameTheLineAndCause(t *testing.T) {
 		"too many cells":   {"Title\n" + tracking + "A3,DHL, Express,43\n", "", "line[5]: has 4 cells but the header has 3"},
 		"unclosed quote":   {tracking + "A3,\"DHL,43\nA4,DHL,44\n", "", "line[4]: has a quote that is not closed"},
 		"and a long file":  {tracking + "A3,\"DHL,43\n" + longTail, "", "line[4]: has a quote that is not closed"},
+		"bare, then open":  {tracking + "A3,5\" box,\"43\nA4,DHL,44\n", "", "line[4]: has a quote inside a cell"},
+		"row of totals":    {tracking + "合计,,2\n,,\n", "", "line[4]: looks like a row of totals"},
 		"NUL":              {tracking + "A3,D\x00HL,43\n", "", "line[4]: holds a NUL"},
 		"workbook":         {"PK\x03\x04\x14\x00\x06\x00\xa4", "", "Excel workbook"},
 		"undeclared GBK":   {encode(t, simplifiedchinese.GBK, tracking), "text/csv", "line[2]: is not UTF-8; save the file"},
@@ -133,7 +136,7 @@ func TestIDs(t *testing.T) {
 		require.ErrorContains(t, err, want)
 		require.Equal(t, "body.line[2].user_id", problem.Of(err).Errors[0].Location)
 	}
-	ids := []string{"0017", "9007199254740993", "7E11", "a;b", "'t Hart"}
+	ids := []string{"0017", "9007199254740993", "7E11", "Total", "a;b", "'t Hart"}
 	rows, err := readAll(strings.NewReader("Recipients\nUser ID\n"+strings.Join(ids, "\n")), "", "user_id")
 	require.NoError(t, err)
 	for i, want := range ids {
@@ -165,4 +168,17 @@ func TestAMillionRowsStreamAndOneMoreIsRefused(t *testing.T) {
 	runtime.ReadMemStats(&memory)
 	require.Less(t, memory.HeapAlloc, uint64(16<<20))
 	runtime.KeepAlive(r)
+}
+
+func TestARowThatWasCutShortIsNotYielded(t *testing.T) {
+	cut := strings.NewReader(head + strings.Repeat("A3,DHL,0017\n", 20_000) + `A4,5" box,00`)
+	r, err := sheet.NewReader(io.MultiReader(cut, iotest.ErrReader(io.ErrUnexpectedEOF)), "", "order_id")
+	require.NoError(t, err)
+	var row sheet.Row
+	for row, err = range r.Rows() {
+		if err == nil {
+			require.Equal(t, "0017", row.Get("tracking_number"))
+		}
+	}
+	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
 }
