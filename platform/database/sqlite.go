@@ -1,0 +1,120 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect/sqlitedialect"
+	"modernc.org/sqlite"
+)
+
+// fdatasync is as durable as fsync and skips the timestamps. Where there is
+// none, SQLite keeps to fsync.
+var useFdatasync = sync.OnceFunc(func() { _, _ = sqlite.Fdatasync(true) })
+
+func openSQLite(dir, owner string) (*DB, error) {
+	useFdatasync()
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	path, err := filepath.Abs(filepath.Join(dir, owner+".db"))
+	if err != nil {
+		return nil, err
+	}
+	if err := createPrivate(path); err != nil {
+		return nil, err
+	}
+	open := func(txlock string, pragmas ...string) *bun.DB {
+		query := url.Values{"_txlock": {txlock}, "_pragma": append([]string{"busy_timeout(15000)"}, pragmas...)}
+		dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+		pool, _ := sql.Open("sqlite", dsn.String()) // fails only for an unknown driver
+		return bun.NewDB(pool, sqlitedialect.New())
+	}
+	// A long WAL lets one checkpoint cover many rewrites of an index page.
+	writer := open("immediate", "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
+		"cache_size(-32768)", "wal_autocheckpoint(16000)", "journal_size_limit(134217728)")
+	db := newDB(open("deferred", "query_only(1)", "cache_size(-1024)"), writer, sqliteDialect{path}, 1)
+	// Switching to WAL does not wait for a busy file, so starters take turns.
+	if err := db.Exclusive(context.Background(), "", writer.Ping); err != nil {
+		db.close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// createPrivate makes the file, since SQLite would let everyone read it. It
+// never opens one that exists: closing it would drop this process's locks on it.
+func createPrivate(path string) error {
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+type sqliteDialect struct{ path string }
+
+// Transactions are serializable, and a writer's begins by locking the file.
+func (sqliteDialect) isolation(sql.IsolationLevel) sql.IsolationLevel { return sql.LevelDefault }
+func (sqliteDialect) forUpdate() bool                                 { return false }
+
+func (sqliteDialect) columnType(k Kind) string {
+	return [...]string{Integer: "INTEGER", Key: "TEXT", Text: "TEXT"}[k]
+}
+
+func (d sqliteDialect) create(t *Table, name string) []string {
+	if t.Key().Kind == Integer {
+		return []string{createTable(d, t, name)}
+	}
+	return []string{createTable(d, t, name) + " WITHOUT ROWID"}
+}
+
+func (sqliteDialect) index(t *Table, name string, ix Index) string {
+	columns := ix
+	if last := len(ix) - 1; last > 0 && ix[last] == t.Key().Name {
+		columns = ix[:last] // every index ends with the key already
+	}
+	return createIndex(t, name, ix, columns)
+}
+
+func (sqliteDialect) listTables() string {
+	return "SELECT name FROM sqlite_schema WHERE type = 'table'"
+}
+
+func (sqliteDialect) write(ctx context.Context, tx *Tx, w Write) error {
+	marks := strings.Repeat(", ?", len(w.Table.Columns))[2:]
+	insert, err := tx.Tx.Tx.PrepareContext(ctx, w.insertInto()+" VALUES ("+marks+")"+w.onConflict())
+	if err != nil {
+		return err
+	}
+	defer insert.Close()
+	// The driver starts a goroutine for each call that can be cancelled.
+	ctx = context.WithoutCancel(ctx)
+	for _, row := range w.Rows {
+		if _, err := insert.ExecContext(ctx, row...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (sqliteDialect) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) error {
+	return swapInTx(ctx, tx, finish, pairs)
+}
+
+func (d sqliteDialect) lock(ctx context.Context, _ *DB, name string) (func(), error) {
+	file := flock.New(d.path + "-lock" + name)
+	_, err := file.TryLockContext(ctx, 10*time.Millisecond)
+	return func() { _ = file.Close() }, err
+}

@@ -1,0 +1,106 @@
+// Package journal keeps one module's truth: a gapless log of events, and the
+// tables that are projected from it.
+//
+// Commands queue for one writer, which takes all that are waiting as a batch.
+// In one transaction it locks the log's head, loads what the batch needs,
+// decides each command in turn, appends the events and updates the tables.
+// It keeps no state between batches, so replicas simply take turns at the head.
+package journal
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/database"
+	"github.com/shopbell/shopbell/platform/event"
+)
+
+// Schema is what a module stores.
+type Schema struct {
+	Events *event.Catalog
+	Tables []Projection
+	// Project applies one event to the tables. It must be pure: it runs again at every replay.
+	Project func(*Tx, *event.Event)
+	// Version goes up with every release that changes Tables, Project or the
+	// states that they hold. A newer binary then rebuilds the tables from the
+	// log as it starts, and an older one refuses the store.
+	Version int
+}
+
+// Projection is a Table of any type.
+type Projection interface{ Describe() *database.Table }
+
+func (s Schema) layout() int64 {
+	h := fnv.New32a()
+	fmt.Fprintln(h, s.Version)
+	for _, t := range s.Tables {
+		fmt.Fprint(h, t.Describe().Layout())
+	}
+	return int64(h.Sum32()) + 1
+}
+
+// Journal is one module's log, tables and writer.
+type Journal struct {
+	Module string
+	Schema Schema
+	DB     *database.DB
+	Clock  clock.Clock
+
+	log           *slog.Logger
+	layout        int64
+	heads, events *database.Table
+
+	queue     chan *job
+	questions chan *question
+	busyUntil atomic.Int64
+	view      view
+	onCommit  []func(Mark, []event.Event)
+	deadlines map[*database.Table][]deadline
+
+	stop    context.CancelFunc
+	running sync.WaitGroup
+	stopped chan struct{}
+}
+
+// Open brings the module's tables up to date and starts its writer.
+func Open(ctx context.Context, db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) (*Journal, error) {
+	module := schema.Events.Module
+	j := &Journal{
+		Module: module, Schema: schema, DB: db, Clock: now,
+		log:       log.With("module", module),
+		layout:    schema.layout(),
+		heads:     database.Describe[head](module + "_head"),
+		events:    describeLog(module),
+		queue:     make(chan *job, queueLength),
+		questions: make(chan *question, queueLength),
+		deadlines: map[*database.Table][]deadline{},
+		stopped:   make(chan struct{}),
+	}
+	j.view.mark.Store(&Mark{})
+	if err := db.Exclusive(ctx, module, func() error { return j.migrate(ctx) }); err != nil {
+		return nil, fmt.Errorf("open %s: %w", module, err)
+	}
+	if _, err := j.Refresh(); err != nil {
+		return nil, fmt.Errorf("open %s: %w", module, err)
+	}
+	ctx, j.stop = context.WithCancel(context.Background())
+	j.running.Go(func() { j.write(ctx) })
+	j.running.Go(func() { j.answer(ctx) })
+	return j, nil
+}
+
+// Close finishes the commands that are queued, and stops the writer.
+func (j *Journal) Close() {
+	j.stop()
+	j.running.Wait()
+	close(j.stopped)
+}
+
+// OnCommit calls fn with each batch that this process commits, and the head
+// after it. Fn must not block. Register before the first command.
+func (j *Journal) OnCommit(fn func(Mark, []event.Event)) { j.onCommit = append(j.onCommit, fn) }

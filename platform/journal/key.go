@@ -1,0 +1,111 @@
+package journal
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"net/http"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/uptrace/bun"
+
+	"github.com/shopbell/shopbell/platform/event"
+	"github.com/shopbell/shopbell/platform/problem"
+)
+
+// Key is an idempotency key and the request that it came with, as hashes. Only
+// half of the key's 128 bits are indexed, which keeps that index small.
+type Key struct{ hash, check, request int64 }
+
+var errKeyReused = problem.New(http.StatusUnprocessableEntity, "idempotency_key_reused",
+	"This idempotency key was used with a different request.")
+
+// NewKey makes the key for a request within a scope, such as a path. The
+// request is compared as decoded, so spacing and the order of fields do not
+// matter, and neither does a field that a later release adds.
+func NewKey(scope, key string, request any) (Key, error) {
+	body, err := json.Marshal(request, json.Deterministic(true), json.OmitZeroStructFields(true))
+	k, r := sha256.Sum256([]byte(strconv.Itoa(len(scope))+":"+scope+key)), sha256.Sum256(body)
+	return Key{nonZero(k[:]), nonZero(k[8:]), nonZero(r[:])}, err
+}
+
+func nonZero(b []byte) int64 { return int64(binary.BigEndian.Uint64(b) | 1) }
+
+// IsZero reports whether there is no key.
+func (k Key) IsZero() bool { return k == Key{} }
+
+// receipt is a remembered success.
+type receipt struct {
+	key   Key
+	reply []byte
+}
+
+// receipts holds those of one batch, by hash. A hash that is present has been looked up or is wanted.
+type receipts struct {
+	byHash map[int64][]*receipt
+	wanted []int64
+	// onEvent holds the new ones, by the position that stores them.
+	onEvent map[int64]*receipt
+}
+
+func (tx *Tx) wantReceipt(k Key) {
+	r := &tx.receipts
+	if r.byHash == nil {
+		r.byHash, r.onEvent = map[int64][]*receipt{}, map[int64]*receipt{}
+	}
+	if _, known := r.byHash[k.hash]; !known {
+		r.byHash[k.hash], r.wanted = nil, append(r.wanted, k.hash)
+	}
+}
+
+func (tx *Tx) receipt(k Key) *receipt {
+	tx.wantReceipt(k)
+	r := &tx.receipts
+	if len(r.wanted) > 0 {
+		found, err := tx.journal.readReceipts(tx.ctx, tx.sql, r.wanted)
+		tx.Must(err)
+		for _, f := range found {
+			r.byHash[f.key.hash] = append(r.byHash[f.key.hash], f)
+		}
+		r.wanted = nil
+	}
+	for _, candidate := range r.byHash[k.hash] {
+		if candidate.key.check == k.check {
+			return candidate
+		}
+	}
+	return nil
+}
+
+// keep stores a success on the command's last event, or on one of its own.
+func (tx *Tx) keep(k Key, reply any, emitted bool) {
+	r := &tx.receipts
+	if !emitted || r.onEvent[tx.head.Position] != nil {
+		tx.Emit(event.Noted{})
+	}
+	data, err := json.Marshal(reply)
+	if err != nil {
+		tx.abort(err)
+	}
+	kept := &receipt{key: k, reply: data}
+	r.byHash[k.hash], r.onEvent[tx.head.Position] = append(r.byHash[k.hash], kept), kept
+}
+
+func (j *Journal) readReceipts(ctx context.Context, db bun.IDB, hashes []int64) ([]*receipt, error) {
+	rows, err := db.NewSelect().Table(j.events.Name).ColumnExpr("key_hash, key_check, request_hash, reply").
+		Where("key_hash IN (?)", bun.List(hashes)).Rows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var found []*receipt
+	for rows.Next() {
+		r := &receipt{}
+		if err := rows.Scan(&r.key.hash, &r.key.check, &r.key.request, &r.reply); err != nil {
+			return nil, err
+		}
+		found = append(found, r)
+	}
+	return found, rows.Err()
+}

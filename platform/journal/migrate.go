@@ -1,0 +1,68 @@
+package journal
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/shopbell/shopbell/platform/database"
+)
+
+// migrations change the tables that hold the truth; head.Format counts those
+// that have run. Append only. Each must be safe to run twice, since MySQL
+// cannot commit DDL together with the count. Projections need none: they are rebuilt.
+var migrations = []func(context.Context, *Journal) error{
+	func(ctx context.Context, j *Journal) error {
+		for _, t := range []*database.Table{j.events, j.Checkpoints(), j.Parked()} {
+			if err := j.DB.Create(ctx, t); err != nil {
+				return err
+			}
+		}
+		return nil
+	},
+}
+
+func (j *Journal) migrate(ctx context.Context) error {
+	h, err := j.ensureHead(ctx)
+	if err != nil {
+		return err
+	}
+	if h.Format > len(migrations) || h.Version > j.Schema.Version {
+		return errors.New("a newer Shopbell has written to this store; upgrade this binary")
+	}
+	for n := h.Format; n < len(migrations); n++ {
+		if err := migrations[n](ctx, j); err != nil {
+			return fmt.Errorf("migration %d: %w", n+1, err)
+		}
+		if _, err := j.renew(ctx, func(_ *database.Tx, h *head) error { h.Format = n + 1; return nil }); err != nil {
+			return err
+		}
+	}
+
+	present, err := j.DB.Tables(ctx, j.Module+"_")
+	if err != nil {
+		return err
+	}
+	missing := slices.ContainsFunc(j.Schema.Tables, func(t Projection) bool { return !slices.Contains(present, t.Describe().Name) })
+	if h.Layout == j.layout && !missing {
+		return nil
+	}
+	if h.Position > 0 {
+		j.log.Info("rebuilding projections from the log", "events", h.Position)
+	}
+	return j.Rebuild(ctx)
+}
+
+func (j *Journal) ensureHead(ctx context.Context) (head, error) {
+	if err := j.DB.Create(ctx, j.heads); err != nil {
+		return head{}, err
+	}
+	h, err := j.readHead(ctx, j.DB)
+	if errors.Is(err, sql.ErrNoRows) {
+		h = head{ID: 1}
+		err = j.DB.Update(ctx, func(tx *database.Tx) error { return j.writeHead(ctx, tx, h) })
+	}
+	return h, err
+}

@@ -1,0 +1,68 @@
+package journal
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/uptrace/bun"
+)
+
+// Narrow adds conditions, an order and a limit to a query. Compare boolean
+// columns with 1 or 0.
+type Narrow = func(*bun.SelectQuery) *bun.SelectQuery
+
+// From starts a query of the table's columns, outside a batch.
+func (t *Table[K, S]) From(db bun.IDB) *bun.SelectQuery { return db.NewSelect().Table(t.sql.Name) }
+
+// List returns the states of the chosen rows, outside a batch.
+func (t *Table[K, S]) List(ctx context.Context, db bun.IDB, narrow Narrow) ([]*S, error) {
+	return scanStates[S](ctx, narrow(t.From(db)))
+}
+
+// Find returns one row's state, or nil, outside a batch.
+func (t *Table[K, S]) Find(ctx context.Context, db bun.IDB, key K) (*S, error) {
+	states, err := scanStates[S](ctx, t.From(db).Where("? = ?", bun.Ident(t.sql.Key().Name), key))
+	if len(states) == 0 {
+		return nil, err
+	}
+	return states[0], err
+}
+
+// Query is From within a batch; hand its error to tx.Must. It costs a write of
+// the table and a query for each call, where Get and Lookup serve a whole batch.
+func (t *Table[K, S]) Query(tx *Tx) *bun.SelectQuery {
+	rows := t.in(tx)
+	rows.flush()
+	return rows.query()
+}
+
+// Select is List within a batch, at the cost of Query.
+func (t *Table[K, S]) Select(tx *Tx, narrow Narrow) []*S {
+	return statesOf(t.in(tx).read(narrow(t.Query(tx))))
+}
+
+// KeyOf returns a state's key as it is stored.
+func (t *Table[K, S]) KeyOf(state *S) any { return t.values(state)[0] }
+
+func scanStates[S any](ctx context.Context, q *bun.SelectQuery) ([]*S, error) {
+	rows, err := q.ColumnExpr("state").Rows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var states []*S
+	for rows.Next() {
+		var data sql.RawBytes
+		if err := rows.Scan(&data); err != nil {
+			return nil, err
+		}
+		state := new(S)
+		if err := json.Unmarshal(data, state); err != nil {
+			return nil, brokenError{fmt.Errorf("a row is damaged, which a replay mends: %w", err)}
+		}
+		states = append(states, state)
+	}
+	return states, rows.Err()
+}

@@ -1,0 +1,86 @@
+// Package redis connects to Redis, or runs one in this process. Nothing that
+// Shopbell keeps there is needed: it only carries pages and saves reads.
+package redis
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/shopbell/shopbell/platform/deployment"
+)
+
+// Config says which Redis to use.
+type Config struct {
+	URL string `name:"redis" placeholder:"URL" help:"redis://… or rediss://…; one inside the process if not set."`
+}
+
+// Timeout bounds a call that does not block on purpose.
+const Timeout = time.Second
+
+// Redis is a connection, which need not be up.
+type Redis struct {
+	Client goredis.UniversalClient
+	// Blocking is for reads that wait, which would use up Client's pool.
+	Blocking goredis.UniversalClient
+	// Embedded is true if the server lives in this process.
+	Embedded bool
+
+	prefix string
+}
+
+// Open does not wait for the server, so a replica can start while it is away.
+// The function that it returns closes the connection.
+func Open(cfg Config, d *deployment.Deployment) (*Redis, func(), error) {
+	r := &Redis{Embedded: cfg.URL == "", prefix: "shopbell:" + d.ID + ":"}
+	stop := func() {}
+	if r.Embedded {
+		// Without a password, any local user could forge events.
+		server, password := miniredis.NewMiniRedis(), rand.Text()
+		server.RequireAuth(password)
+		if err := server.Start(); err != nil {
+			return nil, nil, fmt.Errorf("start the embedded Redis: %w", err)
+		}
+		cfg.URL, stop = "redis://:"+password+"@"+server.Addr(), server.Close
+	}
+	connect, err := parse(cfg.URL)
+	if err != nil {
+		stop()
+		return nil, nil, fmt.Errorf("--redis: %w", err)
+	}
+	r.Client, r.Blocking = connect(), connect()
+	return r, func() {
+		_ = errors.Join(r.Client.Close(), r.Blocking.Close())
+		stop()
+	}, nil
+}
+
+// Key puts a name in this deployment's own space.
+func (r *Redis) Key(name string) string { return r.prefix + name }
+
+func parse(url string) (connect func() goredis.UniversalClient, err error) {
+	options, err := goredis.ParseURL(url)
+	if err != nil {
+		// The parser's message can hold the password.
+		return nil, errors.New("expected redis://:PASSWORD@HOST:PORT/DB, with special characters percent-encoded")
+	}
+	// Failing at once is better than retrying: every caller has SQL to fall back on.
+	options.MaxRetries, options.DialerRetries = -1, 1
+	options.DialTimeout, options.ContextTimeoutEnabled = Timeout, true
+	return func() goredis.UniversalClient {
+		own := *options
+		return goredis.NewClient(&own)
+	}, nil
+}
+
+// go-redis would print each failure that it also returns.
+type silent struct{}
+
+func (silent) Printf(context.Context, string, ...any) {}
+
+func init() { goredis.SetLogger(silent{}) }

@@ -1,0 +1,118 @@
+// Package web is the HTTP edge that all modules share: credentials, validation,
+// errors, idempotency keys, paging and the OpenAPI document. A module's handler
+// is a function from a decoded input to a reply.
+package web
+
+import (
+	"log/slog"
+	"net/http"
+	"reflect"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/casing"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/shopbell/shopbell/platform/access"
+	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/journal"
+	"github.com/shopbell/shopbell/platform/problem"
+)
+
+// Config holds the server's settings.
+type Config struct {
+	CORSOrigins []string `name:"cors-origin" placeholder:"ORIGIN" help:"A storefront origin, such as https://shop.example, whose pages may call the API. Repeat it for more."`
+}
+
+// API is the set of routes.
+type API struct {
+	cfg     Config
+	huma    huma.API
+	mux     *http.ServeMux
+	guard   *access.Guard
+	log     *slog.Logger
+	closing chan struct{}
+}
+
+// New makes an API with no routes but its OpenAPI document.
+func New(cfg Config, guard *access.Guard, log *slog.Logger) *API {
+	a := &API{cfg: cfg, mux: http.NewServeMux(), guard: guard, log: log, closing: make(chan struct{})}
+	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
+	schemas.RegisterTypeAlias(reflect.TypeFor[clock.Time](), reflect.TypeFor[time.Time]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[map[string]any]())
+	a.huma = huma.NewAPI(huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			OpenAPI: "3.1.0",
+			Info:    &huma.Info{Title: "Shopbell", Version: "1", Description: "Flash sales, orders, notifications and inboxes."},
+			Components: &huma.Components{
+				Schemas:         schemas,
+				SecuritySchemes: map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}},
+			},
+		},
+		OpenAPIPath:                  "/openapi",
+		Formats:                      map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat},
+		DefaultFormat:                "application/json",
+		RejectUnknownQueryParameters: true,
+	}, edge{a})
+	a.mux.HandleFunc("/", a.noRoute)
+	return a
+}
+
+// Mux is for pages that are not part of the API.
+func (a *API) Mux() *http.ServeMux { return a.mux }
+
+// OpenAPI is the document as it stands.
+func (a *API) OpenAPI() *huma.OpenAPI { return a.huma.OpenAPI() }
+
+// Routes is a group of routes under one path.
+type Routes struct {
+	api         *API
+	prefix, tag string
+	journal     *journal.Journal
+}
+
+// System returns the group for routes that belong to no module. Its paths are
+// whole, and those outside /v1 are open to everyone.
+func (a *API) System() *Routes { return &Routes{api: a, tag: "system"} }
+
+// Module returns the group under /v1/MODULE, whose reads honour Shopbell-Position.
+func (a *API) Module(j *journal.Journal) *Routes {
+	return &Routes{api: a, prefix: "/v1/" + j.Module, tag: j.Module, journal: j}
+}
+
+// noRoute takes the place of the mux's own plain-text refusals.
+func (a *API) noRoute(w http.ResponseWriter, r *http.Request) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		if _, pattern := a.mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "/" {
+			allowed = append(allowed, method)
+		}
+	}
+	if allowed == nil {
+		writeProblem(w, problem.NotFound("route_not_found", "There is no such route; /openapi.json lists them."))
+		return
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	writeProblem(w, problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "This route takes %s.", strings.Join(allowed, ", ")))
+}
+
+var (
+	platformPath = regexp.MustCompile(`[\w./-]*/platform/[\w/]+\.`)
+	modulePath   = regexp.MustCompile(`[\w./-]*/modules/(\w+)(?:/internal)?(/\w+)?\.`)
+	otherPath    = regexp.MustCompile(`[\w./-]+\.`)
+)
+
+// schemaName keeps a module's name in those of its types, so that two modules may each have an Item.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Name() == "" {
+		return casing.Camel(hint, casing.Identity)
+	}
+	name := platformPath.ReplaceAllString(t.PkgPath()+"."+t.Name(), " ")
+	name = otherPath.ReplaceAllString(modulePath.ReplaceAllString(name, " $1$2 "), " ")
+	return casing.Camel(name, casing.Identity)
+}

@@ -1,0 +1,150 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/shopbell/shopbell/platform/access"
+	"github.com/shopbell/shopbell/platform/id"
+	"github.com/shopbell/shopbell/platform/metrics"
+	"github.com/shopbell/shopbell/platform/problem"
+)
+
+const (
+	keyHeader      = "Idempotency-Key"
+	positionHeader = "Shopbell-Position"
+	maxKey         = 255
+)
+
+var (
+	errUnauthorized = problem.New(http.StatusUnauthorized, "unauthorized", "Send a valid API key or token as Authorization: Bearer KEY.")
+	errForbidden    = problem.New(http.StatusForbidden, "forbidden", "This credential does not open this route.")
+	pathParam       = regexp.MustCompile(`\{(\w+)\}`)
+)
+
+// edge is huma's adapter: it does what every route needs before huma reads the input.
+type edge struct{ *API }
+
+func (e edge) ServeHTTP(w http.ResponseWriter, r *http.Request) { e.mux.ServeHTTP(w, r) }
+
+func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
+	rt, ok := op.Metadata["route"].(*route)
+	if !ok {
+		rt = &route{Routes: e.System()} // the OpenAPI document
+	}
+	var params []string
+	for _, match := range pathParam.FindAllStringSubmatch(op.Path, -1) {
+		params = append(params, match[1])
+	}
+	pattern := op.Method + " " + op.Path
+	timing := metrics.RequestTime.WithLabelValues(pattern)
+	e.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		started := time.Now()
+		req := &request{Context: r.Context(), http: r, writer: w, route: rt}
+		status := 0
+		if err := req.admit(params); err != nil {
+			p := req.explain(err)
+			writeProblem(w, p)
+			status = p.Status
+		} else {
+			req.huma = humaContext{humago.NewContext(op, r, w), req}
+			next(&req.huma)
+			status = req.huma.Status()
+		}
+		metrics.Requests.WithLabelValues(pattern, strconv.Itoa(max(status, http.StatusOK)), req.code).Inc()
+		timing.Observe(time.Since(started).Seconds())
+	})
+}
+
+func (req *request) admit(params []string) error {
+	r := req.http
+	if err := req.authorize(); err != nil {
+		return err
+	}
+	for _, name := range params {
+		if err := id.CheckName(r.PathValue(name)); err != nil {
+			return problem.Invalid("path."+name, "%v", err)
+		}
+	}
+	if err := checkQuery(r.URL.RawQuery); err != nil {
+		return err
+	}
+	if r.Method == http.MethodPost {
+		if req.key = r.Header.Get(keyHeader); len(req.key) > maxKey {
+			return problem.Invalid("header."+keyHeader, "expected at most %d bytes", maxKey)
+		}
+	}
+	if sent := r.Header[positionHeader]; sent != nil && req.route.journal != nil {
+		return req.reach(strings.Join(sent, ","))
+	}
+	return nil
+}
+
+func (req *request) authorize() error {
+	r, rt := req.http, req.route
+	if rt.scopes == 0 {
+		return nil
+	}
+	if scheme, credential, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		req.caller = rt.api.guard.Check(strings.TrimSpace(credential))
+	} else if query := r.URL.Query(); rt.queryToken {
+		// Only tokens: an API key must never be put in a URL.
+		req.caller = rt.api.guard.CheckToken(query.Get("token"))
+		query.Del("token")
+		r.URL.RawQuery = query.Encode()
+	}
+	switch {
+	case req.caller == nil:
+		return errUnauthorized
+	case req.caller.Scope&rt.scopes == 0, req.caller.Scope == access.Shopper && req.caller.User != r.PathValue("user"):
+		return errForbidden
+	}
+	return nil
+}
+
+// checkQuery refuses what a parser would drop or a database would alter, since
+// a filter that is lost widens a list.
+func checkQuery(raw string) error {
+	if raw == "" {
+		return nil
+	}
+	query, err := url.ParseQuery(raw)
+	if err != nil {
+		return problem.Invalid("query", "%v", err)
+	}
+	for name, values := range query {
+		for _, value := range values {
+			if !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
+				return problem.Invalid("query."+name, "expected UTF-8 with no NUL")
+			} else if value == "" && name == "user_id" {
+				return problem.Invalid("query."+name, "expected a user id; leave the parameter out to mean everyone")
+			}
+		}
+	}
+	return nil
+}
+
+// reach waits for the positions that the caller has seen, of this route's module.
+func (req *request) reach(header string) error {
+	for part := range strings.SplitSeq(header, ",") {
+		module, number, _ := strings.Cut(strings.TrimSpace(part), ":")
+		position, err := strconv.ParseInt(number, 10, 64)
+		if err != nil {
+			return problem.Invalid("header."+positionHeader, "expected MODULE:N, as a write's reply gives it")
+		}
+		if j := req.route.journal; module == j.Module {
+			if err := j.Reach(position); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/shopbell/shopbell/platform/database"
+	"github.com/shopbell/shopbell/platform/problem"
+)
+
+var (
+	errInternal  = problem.New(http.StatusInternalServerError, "internal", "Something went wrong on our side; the server's log has the cause.")
+	errStoreAway = problem.Unavailable("store_unavailable", "The database is not answering; try again shortly.")
+	errGone      = problem.New(499, "client_gone", "The caller closed the connection.")
+
+	codes = map[int]string{
+		http.StatusBadRequest:            "invalid_input",
+		http.StatusUnprocessableEntity:   "invalid_input",
+		http.StatusRequestEntityTooLarge: "body_too_large",
+		http.StatusUnsupportedMediaType:  "unsupported_media_type",
+		http.StatusRequestTimeout:        "body_too_slow",
+	}
+)
+
+const maxFields = 20
+
+// huma's settings are global. Its own errors would echo the request.
+func init() {
+	huma.ValidateStrictCasing, huma.DefaultArrayNullable = true, false
+	huma.NewError = refusal
+	huma.NewErrorWithContext = func(ctx huma.Context, status int, message string, errs ...error) huma.StatusError {
+		p := refusal(status, message, errs...)
+		requestOf(ctx.Context()).code = p.(*problem.Problem).Code
+		return p
+	}
+}
+
+func refusal(status int, message string, errs ...error) huma.StatusError {
+	if status == http.StatusInternalServerError {
+		// Handlers' errors are problems by now, so this is a body that broke off.
+		return problem.New(http.StatusBadRequest, "invalid_input", "%s", message)
+	}
+	p := problem.New(status, codes[status], "%s", message)
+	var details []string
+	for _, err := range errs[:min(len(errs), maxFields)] {
+		if d, ok := errors.AsType[*huma.ErrorDetail](err); ok {
+			f := problem.Field{Location: d.Location, Message: d.Message}
+			if location, rest, found := strings.Cut(d.Message, ": "); found && strings.HasPrefix(location, "body") {
+				f = problem.Field{Location: location, Message: rest} // from unmarshal, which knows where it was
+			}
+			f.Location, f.Message = fmt.Sprintf("%.200s", f.Location), fmt.Sprintf("%.300s", f.Message)
+			p.Errors, details = append(p.Errors, f), append(details, f.Location+": "+f.Message)
+		}
+	}
+	if details != nil {
+		p.Detail = strings.Join(details, "; ")
+	}
+	return p
+}
+
+// explain gives the problem to answer with. Only a problem's text reaches a caller.
+func (req *request) explain(err error) *problem.Problem {
+	p := problem.Of(err)
+	switch {
+	case p != nil:
+	case errors.Is(req.Err(), context.Canceled):
+		p = errGone
+	case database.Away(err):
+		p = errStoreAway
+	default:
+		p = errInternal
+		req.route.api.log.Error("request failed", "route", req.http.Pattern, "error", err)
+	}
+	req.code = p.Code
+	return p
+}
+
+func adviseOn(w http.ResponseWriter, p *problem.Problem) {
+	switch p.Status {
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+}
+
+func writeProblem(w http.ResponseWriter, p *problem.Problem) {
+	adviseOn(w, p)
+	w.Header().Set("Content-Type", p.ContentType(""))
+	w.WriteHeader(p.Status)
+	_ = marshal(w, p) // the caller has gone
+}

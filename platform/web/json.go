@@ -1,0 +1,103 @@
+package web
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/shopbell/shopbell/platform/id"
+	"github.com/shopbell/shopbell/platform/problem"
+)
+
+var (
+	jsonFormat = huma.Format{Marshal: marshal, Unmarshal: unmarshal}
+	// A refusal may quote a parameter's name, which can be any bytes.
+	replyOptions = jsontext.AllowInvalidUTF8(true)
+)
+
+func marshal(w io.Writer, v any) error { return json.MarshalWrite(w, v, replyOptions) }
+
+// unmarshal refuses invalid UTF-8, repeated names and NUL, which SQL cannot store, and says where.
+func unmarshal(data []byte, v any) error {
+	err := json.Unmarshal(data, v)
+	if err == nil {
+		return refuseNUL(data)
+	}
+	if e, ok := errors.AsType[*json.SemanticError](err); ok {
+		if e.Err == nil || errors.Is(e.Err, strconv.ErrSyntax) || errors.Is(e.Err, strconv.ErrRange) {
+			return problem.Invalid(locate(e.JSONPointer), "expected a value that fits %s", e.GoType.Kind())
+		}
+		return problem.Invalid(locate(e.JSONPointer), "%v", e.Err)
+	}
+	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return problem.Invalid(locate(e.JSONPointer), "not valid JSON at byte %d: %v", e.ByteOffset, e.Err)
+	}
+	return err
+}
+
+func refuseNUL(data []byte) error {
+	if !bytes.Contains(data, []byte(`\u0000`)) {
+		return nil
+	}
+	for d := jsontext.NewDecoder(bytes.NewReader(data)); ; {
+		token, err := d.ReadToken()
+		if err != nil {
+			return nil // the end: it has been parsed once already
+		}
+		if token.Kind() == '"' && strings.ContainsRune(token.String(), 0) {
+			return problem.Invalid(locate(d.StackPointer()), "expected text with no NUL")
+		}
+	}
+}
+
+// locate spells a JSON pointer as huma spells locations.
+func locate(pointer jsontext.Pointer) string {
+	var location strings.Builder
+	location.WriteString("body")
+	for token := range pointer.Tokens() {
+		if _, err := strconv.Atoi(token); err == nil {
+			location.WriteString("[" + token + "]")
+		} else {
+			location.WriteString("." + token)
+		}
+	}
+	return location.String()
+}
+
+// Name is an identifier of the shop's own, in a body: a user id, SKU or the like.
+// A JSON integer is taken as its exact digits. Null is refused unless the field is a pointer.
+type Name string
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (n *Name) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	token, err := d.ReadToken()
+	if err != nil {
+		return err
+	}
+	text := token.String()
+	if token.Kind() != '"' && (token.Kind() != '0' || strings.ContainsAny(text, ".eE")) {
+		return errors.New("expected a string or an integer")
+	}
+	*n = Name(text)
+	return id.CheckName(text)
+}
+
+// Schema implements huma.SchemaProvider. It only documents: unmarshalling does the checks.
+func (Name) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Description: "1 to 128 bytes of printable UTF-8.", Extensions: map[string]any{"type": []string{"string", "integer"}}}
+}
+
+// Strings converts names to plain strings.
+func Strings(names []Name) []string {
+	plain := make([]string, len(names))
+	for i, name := range names {
+		plain[i] = string(name)
+	}
+	return plain
+}
