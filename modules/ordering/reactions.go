@@ -1,0 +1,22 @@
+package ordering
+
+import (
+	"github.com/shopbell/shopbell/modules/ordering/events"
+	"github.com/shopbell/shopbell/modules/ordering/internal/order"
+	seckill "github.com/shopbell/shopbell/modules/seckill/events"
+	"github.com/shopbell/shopbell/platform/journal"
+)
+
+func placeWhenReserved(e seckill.Reserved) journal.Effect {
+	return journal.Effect{Decide: func(tx *journal.Tx) error {
+		ref := events.Ref{OrderID: e.OrderID, UserID: e.UserID, SaleID: e.SaleID, ReservationID: e.ReservationID}
+		tx.Emit(order.Place(ref, e.Currency, e.Items, e.Terms, tx.Now()))
+		return nil
+	}}
+}
+
+func lapse(tx *journal.Tx, o *order.Order) error {
+	tx.Correlate(o.Story)
+	tx.Emit(o.Lapse())
+	return nil
+}

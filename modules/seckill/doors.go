@@ -1,0 +1,170 @@
+package seckill
+
+import (
+	"context"
+	"hash/maphash"
+	"sync"
+
+	"github.com/uptrace/bun"
+
+	"github.com/shopbell/shopbell/modules/seckill/events"
+	"github.com/shopbell/shopbell/modules/seckill/internal/sale"
+	"github.com/shopbell/shopbell/platform/event"
+	"github.com/shopbell/shopbell/platform/host"
+	"github.com/shopbell/shopbell/platform/id"
+	"github.com/shopbell/shopbell/platform/journal"
+)
+
+// Past either limit a door is dropped, and its sale is refused by the writer again.
+const (
+	maxDoors      = 4096
+	maxDoorBuyers = 4 << 20
+)
+
+// doors turns buyers away from memory, without the head's lock or a query.
+//
+// A sale gets a door when the writer first refuses it. The door follows the
+// committed log, and knows the sale and who has ever bought in it. It only ever
+// refuses, and only strangers: what a past buyer hears is for the writer to say.
+type doors struct {
+	journal *journal.Journal
+	seed    maphash.Seed
+	wanted  chan string
+
+	mu     sync.RWMutex
+	bySale map[string]*door
+	buyers int
+}
+
+type door struct {
+	sale     *sale.Sale // nil while loading
+	buyers   map[uint64]struct{}
+	position int64
+	missed   []event.Event // while loading
+}
+
+func newDoors(h *host.Host) *doors {
+	d := &doors{journal: h.Journal, seed: maphash.MakeSeed(), wanted: make(chan string, 64)}
+	h.Journal.Follow(d)
+	h.Go(d.run)
+	return d
+}
+
+// refusal returns why a cart cannot be had, or nil if the writer must decide.
+func (d *doors) refusal(saleID string, cart sale.Cart) error {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	door := d.bySale[saleID]
+	if door == nil || door.sale == nil {
+		return nil
+	}
+	if _, known := door.buyers[maphash.String(d.seed, cart.UserID)]; known {
+		return nil
+	}
+	_, err := door.sale.Admit(cart, nil)
+	return err
+}
+
+// want asks for a sale to be given a door.
+func (d *doors) want(saleID string) {
+	select {
+	case d.wanted <- saleID:
+	default:
+	}
+}
+
+func (d *doors) run(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case saleID := <-d.wanted:
+			d.load(ctx, saleID)
+		}
+	}
+}
+
+func (d *doors) load(ctx context.Context, saleID string) {
+	loading := &door{}
+	d.mu.Lock()
+	present := d.bySale[saleID] != nil
+	if !present {
+		d.bySale[saleID] = loading
+	}
+	d.mu.Unlock()
+	if present {
+		return
+	}
+
+	loaded := door{buyers: map[uint64]struct{}{}}
+	at, err := d.journal.Snapshot(ctx, func(ctx context.Context, db bun.IDB) (err error) {
+		if loaded.sale, err = sales.Find(ctx, db, saleID); err != nil {
+			return err
+		}
+		var buyers []string
+		err = reservations.From(db).Column("buyer").Where("sale_id = ?", saleID).Limit(maxDoorBuyers+1).Scan(ctx, &buyers)
+		for _, buyer := range buyers {
+			loaded.buyers[maphash.String(d.seed, id.Split(buyer)[1])] = struct{}{}
+		}
+		return err
+	})
+
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.bySale[saleID] != loading {
+		return // the log was reset meanwhile
+	}
+	if err != nil || loaded.sale == nil {
+		delete(d.bySale, saleID)
+		return
+	}
+	loaded.position = at.Position
+	d.bySale[saleID], d.buyers = &loaded, d.buyers+len(loaded.buyers)
+	for i := range loading.missed {
+		d.follow(&loaded, &loading.missed[i])
+	}
+	d.trim()
+}
+
+// Advance implements journal.Follower.
+func (d *doors) Advance(batch []event.Event) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for i := range batch {
+		if f, ok := batch[i].Fact.(ofSale); ok && d.bySale[f.Sale()] != nil {
+			d.follow(d.bySale[f.Sale()], &batch[i])
+		}
+	}
+	d.trim()
+}
+
+func (d *doors) follow(door *door, e *event.Event) {
+	switch {
+	case door.sale == nil:
+		door.missed = append(door.missed, *e)
+	case e.Position > door.position:
+		door.sale.Evolve(e)
+		if f, ok := e.Fact.(events.Reserved); ok {
+			before := len(door.buyers)
+			door.buyers[maphash.String(d.seed, f.UserID)] = struct{}{}
+			d.buyers += len(door.buyers) - before
+		}
+	}
+}
+
+func (d *doors) trim() {
+	for saleID, door := range d.bySale {
+		if len(d.bySale) <= maxDoors && d.buyers <= maxDoorBuyers {
+			return
+		}
+		d.buyers -= len(door.buyers)
+		delete(d.bySale, saleID)
+	}
+}
+
+// Reset implements journal.Follower.
+func (d *doors) Reset(journal.Mark) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.bySale, d.buyers = map[string]*door{}, 0
+}

@@ -1,0 +1,37 @@
+//go:build wireinject
+
+package shopbell
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/google/wire"
+
+	"github.com/shopbell/shopbell/modules/inbox"
+	"github.com/shopbell/shopbell/modules/notification"
+	"github.com/shopbell/shopbell/modules/ordering"
+	"github.com/shopbell/shopbell/modules/seckill"
+	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/host"
+)
+
+// Modules lists the product's modules.
+func Modules(cfg Config) []host.Module {
+	return []host.Module{
+		seckill.New(),
+		ordering.New(),
+		notification.New(cfg.Notification),
+		inbox.New(),
+	}
+}
+
+// New assembles a replica. The function that it returns releases it.
+func New(context.Context, Config, clock.Clock, *slog.Logger) (*host.Service, func(), error) {
+	panic(wire.Build(wire.FieldsOf(new(Config), "Platform"), Modules, host.Providers))
+}
+
+// OpenStorage opens the journals alone, for a tool beside the server.
+func OpenStorage(context.Context, Config, clock.Clock, *slog.Logger) (*host.Storage, func(), error) {
+	panic(wire.Build(wire.FieldsOf(new(Config), "Platform"), Modules, host.Providers))
+}
