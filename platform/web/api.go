@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -98,21 +99,15 @@ func (a *API) noRoute(w http.ResponseWriter, r *http.Request) {
 	writeProblem(w, problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "This route takes %s.", strings.Join(allowed, ", ")))
 }
 
-var (
-	platformPath = regexp.MustCompile(`[\w./-]*/platform/[\w/]+\.`)
-	modulePath   = regexp.MustCompile(`[\w./-]*/modules/(\w+)(?:/internal)?(/\w+)?\.`)
-	otherPath    = regexp.MustCompile(`[\w./-]+\.`)
-)
+var importPath = regexp.MustCompile(`[\w./-]*/(platform/web|platform|modules)\b|/internal\b`)
 
-// schemaName keeps a module's name in those of its types, so that two modules may each have an Item.
+// schemaName keeps a package's name in those of its types, so that two modules may each have an Item.
 func schemaName(t reflect.Type, hint string) string {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if t.Name() == "" {
-		return casing.Camel(hint, casing.Identity)
+	if t.Name() != "" {
+		hint = importPath.ReplaceAllString(t.PkgPath()+"."+t.Name(), " ")
 	}
-	name := platformPath.ReplaceAllString(t.PkgPath()+"."+t.Name(), " ")
-	name = otherPath.ReplaceAllString(modulePath.ReplaceAllString(name, " $1$2 "), " ")
-	return casing.Camel(name, casing.Identity)
+	return casing.Camel(strings.Join(slices.CompactFunc(casing.Split(hint), strings.EqualFold), " "))
 }
