@@ -36,7 +36,9 @@ type notificationRow struct {
 }
 
 var notifications = journal.NewTable[id.ID]("notification_notifications",
-	func(n *events.Accepted) notificationRow { return notificationRow{n.NotificationID, n.UserID, n.OrderID} },
+	func(n *events.Accepted) notificationRow {
+		return notificationRow{n.NotificationID, n.UserID, n.OrderID}
+	},
 	database.Index{"user_id", "id"})
 
 func project(tx *journal.Tx, e *event.Event) {

@@ -3,7 +3,7 @@ package journal
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
+	"github.com/goccy/go-json/v2"
 
 	"github.com/shopbell/shopbell/platform/problem"
 )

@@ -41,11 +41,8 @@ func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*
 // CallerOf returns who made the request.
 func CallerOf(ctx context.Context) *access.Caller { return requestOf(ctx).caller }
 
-// HTTP returns the request and its writer, for a handler that streams either.
-func HTTP(ctx context.Context) (*http.Request, http.ResponseWriter) {
-	req := requestOf(ctx)
-	return req.http, req.writer
-}
+// Header returns one of the request's headers.
+func Header(ctx context.Context, name string) string { return requestOf(ctx).http.Header.Get(name) }
 
 // Closing is closed when the server begins to stop. A handler that waits or
 // streams without end must return then.

@@ -3,7 +3,7 @@ package recipe
 import (
 	"net/http"
 
-	"github.com/go-json-experiment/json"
+	"github.com/goccy/go-json/v2"
 	"github.com/redis/go-redis/v9"
 )
 
