@@ -14,6 +14,9 @@ type Command[R any] struct {
 	// Want names the rows that Decide will read, so that a batch loads them in
 	// one query a table. It is optional, and only ever affects speed.
 	Want func(*Tx)
+	// CatchUp emits what has fallen due and must come before the decision, in
+	// case its timer is late. Its events stand even if Decide refuses. It is optional.
+	CatchUp func(*Tx)
 	// Decide reads rows and emits events, or refuses before it has emitted any.
 	// The reply must survive a round trip through JSON, and share no slice or
 	// map with a row, which a later command in the batch may change.
@@ -83,6 +86,10 @@ func (c *Command[R]) run(tx *Tx) (reply R, err error) {
 		}
 	}
 	tx.correlation, tx.cause = 0, nil
+	if c.CatchUp != nil {
+		c.CatchUp(tx)
+		tx.correlation = 0
+	}
 	events, changes := len(tx.events), tx.changes
 	reply, err = c.Decide(tx)
 	switch {
