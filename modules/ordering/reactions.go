@@ -10,8 +10,10 @@ import (
 func placeWhenReserved(e seckill.Reserved) journal.Effect {
 	return journal.Effect{Decide: func(tx *journal.Tx) error {
 		ref := events.Ref{OrderID: e.OrderID, UserID: e.UserID, SaleID: e.SaleID, ReservationID: e.ReservationID}
-		tx.Emit(order.Place(ref, e.Currency, e.Items, e.Terms, tx.Now()))
-		return nil
+		draft := order.Draft{Ref: ref, Currency: e.Currency, Items: e.Items, Terms: e.Terms}
+		facts, err := draft.Place(tx.Now())
+		tx.Emit(facts...)
+		return err
 	}}
 }
 

@@ -10,10 +10,16 @@ import (
 // Catalog names the events.
 var Catalog = event.NewCatalog("ordering",
 	event.TypeOf[Placed]("order.placed", 1),
+	event.TypeOf[CheckedOut]("order.checked_out", 1),
 	event.TypeOf[Paid]("order.paid", 1),
 	event.TypeOf[Closed]("order.closed", 1),
 	event.TypeOf[Shipped]("order.shipped", 1),
+	event.TypeOf[TrackingCorrected]("order.tracking_corrected", 1),
+	event.TypeOf[Received]("order.received", 1),
+	event.TypeOf[Reviewed]("order.reviewed", 1),
 	event.TypeOf[Refunded]("order.refunded", 1),
+	event.TypeOf[RefundDue]("refund.due", 1),
+	event.TypeOf[RefundSettled]("refund.settled", 1),
 )
 
 // Ref says which order an event is about. An order from outside a sale has no
@@ -47,6 +53,17 @@ type Placed struct {
 	Total    int64      `json:"total" doc:"Of the items."`
 	PayBy    clock.Time `json:"pay_by"`
 	Terms    Terms      `json:"terms"`
+	Checkout *Checkout  `json:"checkout,omitzero" doc:"Of an ordinary order that was placed with checkout fields."`
+}
+
+// AmountDue is what the buyer is asked to pay. At zero, Paid follows at once.
+func (p Placed) AmountDue() int64 { return p.Checkout.Due(p.Total) }
+
+// CheckedOut gives the whole checkout as it stands after a change.
+type CheckedOut struct {
+	Ref
+	Checkout
+	AmountDue int64 `json:"amount_due"`
 }
 
 // Paid says that nothing more is due.
@@ -66,7 +83,11 @@ const (
 // Closed says that an unpaid order is over.
 type Closed struct {
 	Ref
-	Reason string `json:"reason" enum:"expired,cancelled"`
+	Reason   string `json:"reason" enum:"expired,cancelled"`
+	Note     string `json:"note,omitempty" doc:"The reason that was given for cancelling."`
+	Currency string `json:"currency"`
+	// Credit is for the shop to give back.
+	Credit
 }
 
 // Shipped says that a paid order has left the warehouse. It happens once.
@@ -76,13 +97,24 @@ type Shipped struct {
 	TrackingNumber string `json:"tracking_number"`
 }
 
-// Refunded says that some or all of the order's own payment was given back.
-type Refunded struct {
+// TrackingCorrected replaces what Shipped said.
+type TrackingCorrected Shipped
+
+// Received says that the goods have arrived, and starts the review period.
+type Received struct {
 	Ref
-	RefundID  string `json:"refund_id"`
-	PaymentID string `json:"payment_id,omitempty"`
-	Amount    int64  `json:"amount"`
-	Currency  string `json:"currency"`
-	Full      bool   `json:"full" doc:"Nothing of the payment is left, and the order is now refunded."`
-	Restock   bool   `json:"restock" doc:"The units go back to their sale. Only ever true with the full refund."`
+	Automatic bool `json:"automatic"`
+}
+
+// Review is the buyer's verdict, or the note that they gave none in time.
+type Review struct {
+	Rating    int    `json:"rating,omitzero" doc:"1 to 5; an automatic review has none."`
+	Text      string `json:"text,omitempty"`
+	Automatic bool   `json:"automatic"`
+}
+
+// Reviewed completes an order.
+type Reviewed struct {
+	Ref
+	Review
 }

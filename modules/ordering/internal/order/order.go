@@ -11,61 +11,105 @@ import (
 
 // An order's statuses.
 const (
-	Unpaid = "unpaid"
-	Paid   = "paid"
-	Closed = "closed"
+	Unpaid    = "unpaid"
+	Paid      = "paid"
+	Shipped   = "shipped"
+	Received  = "received"
+	Completed = "completed"
+	Closed    = "closed"
+	Refunded  = "refunded"
 )
 
-// Order is an order as it stands.
+// Order is an order as it stands. A flash sale stores a great many fresh ones,
+// so all that comes later is left out while it is zero.
 type Order struct {
-	events.Placed
+	events.Ref
 	// Story is the correlation id of all its events.
-	Story       id.ID
-	PlacedAt    clock.Time
-	Status      string
-	PaymentID   string `json:",omitempty"`
-	CloseReason string `json:",omitempty"`
+	Story    id.ID
+	Status   string
+	Currency string
+	Items    []events.Item
+	PlacedAt clock.Time
+	// DueAt is when time alone next changes the order, or zero.
+	DueAt                                 clock.Time `json:",omitzero"`
+	PayWithin, ReceiveWithin, ReviewAfter clock.Duration
+
+	Checkout events.Checkout `json:",omitzero"`
+	Payments []Payment       `json:",omitzero"`
+	Refunds  []Refund        `json:",omitzero"`
+	Parcel   Parcel          `json:",omitzero"`
+	Review   events.Review   `json:",omitzero"`
+
+	CloseReason, CloseNote                 string     `json:",omitzero"`
+	PaidAt, ShippedAt, ReceivedAt, EndedAt clock.Time `json:",omitzero"`
 }
 
-// Evolve applies an event of this order.
-func (o *Order) Evolve(e *event.Event) {
-	switch f := e.Fact.(type) {
-	case events.Placed:
-		*o = Order{Placed: f, Story: e.Correlation, PlacedAt: e.At, Status: Unpaid}
+// New is the order that an event places.
+func New(f events.Placed, story id.ID, at clock.Time) *Order {
+	o := &Order{
+		Ref: f.Ref, Story: story, Status: Unpaid, Currency: f.Currency, Items: f.Items, PlacedAt: at,
+		DueAt:     f.PayBy.Add(f.Terms.PayGrace),
+		PayWithin: f.PayBy.Sub(at), ReceiveWithin: f.Terms.ReceiveWithin, ReviewAfter: f.Terms.ReviewAfter,
+	}
+	if f.Checkout != nil {
+		o.Checkout = *f.Checkout
+	}
+	return o
+}
+
+// Evolve applies a later event of this order.
+func (o *Order) Evolve(fact event.Fact, at clock.Time) {
+	switch f := fact.(type) {
+	case events.CheckedOut:
+		o.Checkout = f.Checkout
 	case events.Paid:
-		o.Status, o.PaymentID = Paid, f.PaymentID
+		o.Status, o.PaidAt, o.DueAt = Paid, at, 0
+		if f.PaymentID != "" {
+			o.Payments = append(o.Payments, Payment{f.PaymentID, f.Amount, f.Currency, Verdict{Outcome: Accepted}, 0, at})
+		}
+	case events.RefundDue:
+		o.Payments = append(o.Payments, Payment{f.PaymentID, f.Amount, f.Currency, Verdict{RefundDue, f.Reason}, 0, at})
 	case events.Closed:
-		o.Status, o.CloseReason = Closed, f.Reason
+		o.CloseReason, o.CloseNote = f.Reason, f.Note
+		o.end(Closed, at)
+	case events.Shipped:
+		o.Status, o.ShippedAt, o.DueAt = Shipped, at, at.Add(o.ReceiveWithin)
+		o.Parcel = Parcel{f.Carrier, f.TrackingNumber}
+	case events.TrackingCorrected:
+		o.Parcel = Parcel{f.Carrier, f.TrackingNumber}
+	case events.Received:
+		o.Status, o.ReceivedAt, o.DueAt = Received, at, at.Add(o.ReviewAfter)
+	case events.Reviewed:
+		o.Review = f.Review
+		o.end(Completed, at)
+	case events.Refunded:
+		o.giveBack(Refund{f.RefundID, f.PaymentID, f.Amount, f.Currency, f.Restock, at})
+		if f.Full {
+			o.end(Refunded, at)
+		}
+	case events.RefundSettled:
+		o.giveBack(Refund{f.RefundID, f.PaymentID, f.Amount, f.Currency, false, at})
 	}
 }
 
-// Deadline is when time alone next changes the order, or zero.
-func (o *Order) Deadline() clock.Time {
-	if o.Status == Unpaid {
-		return o.PayBy.Add(o.Terms.PayGrace)
-	}
-	return 0
-}
+func (o *Order) end(status string, at clock.Time) { o.Status, o.EndedAt, o.DueAt = status, at, 0 }
 
-// Place decides a new order.
-func Place(ref events.Ref, currency string, items []events.Item, terms events.Terms, now clock.Time) events.Placed {
-	placed := events.Placed{Ref: ref, Currency: currency, Items: items, Terms: terms, PayBy: now.Add(terms.PayWithin)}
+// Total is the price of the items.
+func (o *Order) Total() int64 { return totalOf(o.Items) }
+
+// AmountDue is what a payment must be.
+func (o *Order) AmountDue() int64 { return o.Checkout.Due(o.Total()) }
+
+func totalOf(items []events.Item) (total int64) {
 	for _, item := range items {
-		placed.Total += item.Price * item.Quantity
+		total += item.Price * item.Quantity
 	}
-	return placed
+	return total
 }
 
-// Pay decides what a payment does.
-func (o *Order) Pay(paymentID string, amount int64, currency string, now clock.Time) ([]event.Fact, error) {
-	switch {
-	case o.PaymentID == paymentID:
-		return nil, nil
-	case o.Status != Unpaid || now >= o.Deadline() || amount != o.Total || currency != o.Currency:
-		return nil, problem.Conflict("not_payable", "The order does not take this payment.")
-	}
-	return []event.Fact{events.Paid{Ref: o.Ref, PaymentID: paymentID, Amount: amount, Currency: currency}}, nil
+// refusal says that the status does not allow a command. Its code names the status, as in order_closed.
+func (o *Order) refusal(rule string) error {
+	return problem.Conflict("order_"+o.Status, "The order is %s; %s.", o.Status, rule)
 }
 
-// Lapse decides what the passing of the Deadline does.
-func (o *Order) Lapse() event.Fact { return events.Closed{Ref: o.Ref, Reason: events.Expired} }
+func facts(list ...event.Fact) []event.Fact { return list }

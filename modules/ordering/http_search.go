@@ -1,0 +1,112 @@
+package ordering
+
+import (
+	"context"
+
+	"github.com/uptrace/bun"
+
+	"github.com/shopbell/shopbell/modules/ordering/internal/order"
+	"github.com/shopbell/shopbell/platform/id"
+	"github.com/shopbell/shopbell/platform/web"
+)
+
+var listDoc = web.Doc("Newest first. `Accept: text/csv` streams every match, whatever `limit` and `cursor` say.")
+
+type orderQuery struct {
+	web.Paging
+	Period
+	UserID    string `query:"user_id" maxLength:"128"`
+	SaleID    string `query:"sale_id" maxLength:"128"`
+	Status    string `query:"status" enum:"unpaid,paid,shipped,received,completed,closed,refunded"`
+	PaymentID string `query:"payment_id" maxLength:"128"`
+	RefundDue string `query:"refund_due" enum:"true,false" doc:"Whether stray money has yet to be given back."`
+}
+
+func (m *module) searchOrders(ctx context.Context, in *orderQuery) (s search[id.ID, order.Order], err error) {
+	var paidFor id.ID // zero matches no order
+	if in.PaymentID != "" {
+		found, err := ledger.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery { return q.Where("payment_id = ?", in.PaymentID) })
+		if err != nil {
+			return s, err
+		} else if len(found) > 0 {
+			paidFor = found[0].OrderID
+		}
+	}
+	return search[id.ID, order.Order]{
+		db: m.journal.DB, table: orders,
+		narrow:  func(q *bun.SelectQuery) *bun.SelectQuery { return in.narrow(q, paidFor) },
+		placeOf: func(o *order.Order) place { return place{o.PlacedAt, int64(o.OrderID)} },
+	}, in.check()
+}
+
+// narrow lets only the most selective filter use its index, and hides the rest
+// in expressions. A planner with no statistics might look for one user's paid
+// orders among all that are paid.
+func (in *orderQuery) narrow(q *bun.SelectQuery, paidFor id.ID) *bun.SelectQuery {
+	condition := "?0 = ?1"
+	for _, filter := range []struct {
+		given  bool
+		column bun.Ident
+		value  any
+	}{
+		{in.PaymentID != "", "id", paidFor},
+		{in.UserID != "", "user_id", in.UserID},
+		{in.RefundDue == "true", "refund_due", 1},
+		{in.SaleID != "", "sale_id", in.SaleID},
+		{in.Status != "", "status", in.Status},
+	} {
+		if filter.given {
+			q.Where(condition, filter.column, filter.value)
+			condition = "COALESCE(?0 = ?1, FALSE)"
+		}
+	}
+	if in.RefundDue == "false" {
+		q.Where("COALESCE(refund_due, 0) <> 1")
+	}
+	return in.Period.narrow(q)
+}
+
+func (m *module) listOrders(ctx context.Context, in *orderQuery) (web.Page[view], error) {
+	s, err := m.searchOrders(ctx, in)
+	if err != nil {
+		return web.Page[view]{}, err
+	}
+	return pageOf(ctx, s, in.Paging, viewOf)
+}
+
+func (m *module) exportOrders(ctx context.Context, in *orderQuery) (*web.Streamed, error) {
+	s, err := m.searchOrders(ctx, in)
+	return export("orders.csv", s, viewOf, orderColumns), err
+}
+
+type paymentQuery struct {
+	web.Paging
+	Period
+	SaleID string `query:"sale_id" maxLength:"128"`
+}
+
+func (m *module) searchPayments(in *paymentQuery) search[int64, entry] {
+	return search[int64, entry]{
+		db: m.journal.DB, table: ledger,
+		narrow: func(q *bun.SelectQuery) *bun.SelectQuery {
+			if in.SaleID != "" {
+				q.Where("sale_id = ?", in.SaleID)
+			}
+			return in.narrow(q)
+		},
+		placeOf: func(e *entry) place { return place{e.At, e.Position} },
+	}
+}
+
+func showEntry(e *entry) entry { return *e }
+
+func (m *module) listPayments(ctx context.Context, in *paymentQuery) (web.Page[entry], error) {
+	if err := in.check(); err != nil {
+		return web.Page[entry]{}, err
+	}
+	return pageOf(ctx, m.searchPayments(in), in.Paging, showEntry)
+}
+
+func (m *module) exportPayments(_ context.Context, in *paymentQuery) (*web.Streamed, error) {
+	return export("payments.csv", m.searchPayments(in), showEntry, entryColumns), in.check()
+}
