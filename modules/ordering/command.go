@@ -12,7 +12,7 @@ import (
 )
 
 // ordinaryKind starts the ids that this module mints. Seckill mints those of its own orders.
-const ordinaryKind = 'p'
+const ordinaryKind = 'o'
 
 var (
 	errOrderNotFound = problem.NotFound("order_not_found", "There is no order with this id.")

@@ -80,7 +80,7 @@ func (s *shop) win(sale, user string) (seckill.Reserved, string) {
 	terms, err := events.TermsRequest{}.Terms()
 	require.NoError(s.t, err)
 	won := seckill.Reserved{
-		OrderID: id.New('o', s.wins), Currency: "USD", Terms: terms,
+		OrderID: id.New('s', s.wins), Currency: "USD", Terms: terms,
 		Items: []events.Item{{SKU: "kettle", Title: "Kettle", Price: 1000, Quantity: 1}},
 	}
 	won.ReservationID, won.SaleID, won.UserID = id.New('r', s.wins), sale, user
