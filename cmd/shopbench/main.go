@@ -20,7 +20,8 @@ import (
 type commands struct {
 	Bench bench `embed:""`
 
-	Buy buyScenario `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
+	Buy    buyScenario    `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
+	Orders ordersScenario `cmd:"" help:"Time ordering's routes on a new and a full store, and a mass expiry."`
 
 	Recipe recipe.Config `cmd:"" hidden:"" help:"Serve the recipe."`
 }

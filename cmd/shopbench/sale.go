@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"strconv"
 
@@ -21,11 +22,15 @@ type sale struct {
 
 func (s sale) path() string { return "/v1/seckill/sales/" + s.id }
 
-func (s sale) open(ctx context.Context, c *contestant) error {
-	_, err := c.call(ctx, http.MethodPost, "/v1/seckill/sales", object{
+func (s sale) open(ctx context.Context, c *contestant) error { return s.openWith(ctx, c, object{}) }
+
+// openWith adds the sale's own fields to others, such as order terms.
+func (s sale) openWith(ctx context.Context, c *contestant, fields object) error {
+	maps.Copy(fields, object{
 		"id": s.id, "title": "Flash sale", "currency": "USD",
 		"items": []object{{"sku": "kettle", "title": "Kettle", "price": 1999, "stock": s.stock}},
 	})
+	_, err := c.call(ctx, http.MethodPost, "/v1/seckill/sales", fields)
 	return err
 }
 
