@@ -1,81 +1,64 @@
-// Package inbox keeps each user's messages.
+// Package inbox keeps each user's messages: broadcasts, which are stored once,
+// and personal ones, in one list with an exact unread count and a live stream.
 package inbox
 
 import (
-	"context"
-	"slices"
-
-	"github.com/uptrace/bun"
-
 	"github.com/shopbell/shopbell/modules/inbox/events"
+	"github.com/shopbell/shopbell/modules/inbox/internal/live"
+	"github.com/shopbell/shopbell/modules/inbox/internal/mailbox"
+	"github.com/shopbell/shopbell/modules/inbox/internal/message"
 	notification "github.com/shopbell/shopbell/modules/notification/events"
+	"github.com/shopbell/shopbell/platform/access"
 	"github.com/shopbell/shopbell/platform/bus"
-	"github.com/shopbell/shopbell/platform/clock"
-	"github.com/shopbell/shopbell/platform/database"
-	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/host"
 	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/readmodel"
+	"github.com/shopbell/shopbell/platform/timer"
 	"github.com/shopbell/shopbell/platform/web"
 )
+
+type module struct {
+	journal *journal.Journal
+	boxes   *readmodel.Model[*mailbox.Box]
+	boards  *readmodel.Model[*mailbox.Board]
+	hub     *live.Hub
+}
 
 // New declares the module.
 func New() host.Module {
 	return host.Module{
-		Schema: journal.Schema{Version: 1, Events: events.Catalog, Tables: []journal.Projection{entries}, Project: project},
+		Schema: journal.Schema{Version: 1, Events: events.Catalog, Tables: []journal.Projection{messages, copies, marks, readers, spans}, Project: project},
 		Mount:  mount,
 	}
 }
 
-type unread struct {
-	Unread int64 `json:"unread"`
-}
-
 func mount(h *host.Host) error {
-	counts := host.ReadModel(h, readmodel.Definition[unread]{
-		Name: "unread",
-		Touches: func(e *event.Event, touch func(string)) {
-			if f, ok := e.Fact.(events.Delivered); ok {
-				touch(f.UserID)
-			}
-		},
-		Fill: func(ctx context.Context, db bun.IDB, user string, _ clock.Time) (u unread, _ clock.Time, err error) {
-			err = entries.From(db).ColumnExpr("count(*)").Where("user_id = ?", user).Scan(ctx, &u.Unread)
-			return u, 0, err
-		},
-	})
-	web.Handle(h.Routes, "GET /users/{user}/unread", "Count unread messages", func(ctx context.Context, in *struct {
-		User string `path:"user"`
-	},
-	) (unread, error) {
-		return counts.Get(ctx, in.User)
-	})
+	m := &module{journal: h.Journal, boxes: host.ReadModel(h, boxes), boards: host.ReadModel(h, boards), hub: live.NewHub(h.Journal.Clock, reach, frameOf)}
+	h.Journal.Follow(m.hub) // after the read models, so that they are current when a stream wakes
+	h.Go(m.hub.Run)
+
+	r, missing := h.Routes, web.Doc("404 `message_not_found`.")
+	web.Handle(r, "POST /messages", "Send a message", m.send, web.Created,
+		web.Doc("Personal with user_ids; otherwise a broadcast, to one segment or to everyone."))
+	web.Handle(r, "GET /messages", "List sent messages", m.listSent)
+	web.Handle(r, "GET /messages/{id}", "Get a sent message", m.getSent, missing)
+	web.Handle(r, "PATCH /messages/{id}", "Edit a message", m.edit, web.Doc("404 `message_not_found`; 409 `message_withdrawn`."))
+	web.Handle(r, "POST /messages/{id}/publish", "Publish a message now", m.publish,
+		web.Doc("404 `message_not_found`; 409 `message_withdrawn`, `message_expired`."))
+	web.Handle(r, "POST /messages/{id}/withdraw", "Withdraw a message", m.withdraw, missing)
+
+	own := web.Allow(access.Shopper | access.Storefront)
+	web.Handle(r, "GET /users/{user}/messages", "List the messages of a user", m.list, own)
+	web.Handle(r, "GET /users/{user}/unread", "Count unread messages", m.count, own)
+	web.Handle(r, "POST /users/{user}/messages/{id}/read", "Mark a message read", m.markAs(true), own, missing)
+	web.Handle(r, "POST /users/{user}/messages/{id}/unread", "Mark a message unread", m.markAs(false), own, missing)
+	web.Handle(r, "DELETE /users/{user}/messages/{id}", "Hide a message", m.hide, own, missing)
+	web.Handle(r, "POST /users/{user}/read-all", "Mark all messages read", m.readAll, own)
+	web.HandleRaw(r, "GET /users/{user}/stream", "Follow an inbox", m.stream, own, web.QueryToken,
+		web.Doc("Server-sent events: `message`, `edited`, `withdrawn` and `unread`."))
+
 	h.React(notification.Catalog, bus.FromBeginning, bus.On(deliver))
+	host.Timer(h, timer.Deadlines[id.ID, message.Message]{Table: messages, Column: "due_at", Fire: publishWhenDue})
 	return nil
-}
-
-type entryRow struct {
-	ID     id.ID
-	UserID string
-}
-
-var entries = journal.NewTable[id.ID]("inbox_entries",
-	func(d *events.Delivered) entryRow { return entryRow{d.MessageID, d.UserID} },
-	database.Index{"user_id", "id"})
-
-func project(tx *journal.Tx, e *event.Event) {
-	if f, ok := e.Fact.(events.Delivered); ok {
-		entries.Insert(tx, f.MessageID, &f)
-	}
-}
-
-func deliver(e notification.Accepted) journal.Effect {
-	if !slices.Contains(e.Channels, notification.InApp) {
-		return journal.Effect{}
-	}
-	return journal.Effect{Decide: func(tx *journal.Tx) error {
-		tx.Emit(events.Delivered{MessageID: tx.NewID('m'), UserID: e.UserID, NotificationID: e.NotificationID, Title: e.Title, Body: e.Body, Link: e.Link})
-		return nil
-	}}
 }
