@@ -17,7 +17,7 @@ import (
 
 // Config says which Redis to use.
 type Config struct {
-	URL string `name:"redis" placeholder:"URL" help:"redis://… or rediss://…; one inside the process if not set."`
+	URL string `name:"redis" placeholder:"URL" help:"redis://… or rediss://…, with ?master_name=NAME for Sentinel or ?cluster=true for a Cluster; one inside the process if not set."`
 }
 
 // Timeout bounds a call that does not block on purpose.
@@ -62,21 +62,6 @@ func Open(cfg Config, d *deployment.Deployment) (*Redis, func(), error) {
 
 // Key puts a name in this deployment's own space.
 func (r *Redis) Key(name string) string { return r.prefix + name }
-
-func parse(url string) (connect func() goredis.UniversalClient, err error) {
-	options, err := goredis.ParseURL(url)
-	if err != nil {
-		// The parser's message can hold the password.
-		return nil, errors.New("expected redis://:PASSWORD@HOST:PORT/DB, with special characters percent-encoded")
-	}
-	// Failing at once is better than retrying: every caller has SQL to fall back on.
-	options.MaxRetries, options.DialerRetries = -1, 1
-	options.DialTimeout, options.ContextTimeoutEnabled = Timeout, true
-	return func() goredis.UniversalClient {
-		own := *options
-		return goredis.NewClient(&own)
-	}, nil
-}
 
 // go-redis would print each failure that it also returns.
 type silent struct{}
