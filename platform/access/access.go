@@ -3,6 +3,7 @@ package access
 
 import (
 	"crypto/sha256"
+	"sync/atomic"
 
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/database"
@@ -36,7 +37,8 @@ type Caller struct {
 
 // Config holds the credentials.
 type Config struct {
-	APIKey string `name:"api-key" placeholder:"KEY" help:"The admin key; better given as SHOPBELL_API_KEY. If not set, one is generated into the data dir."`
+	APIKey   string `name:"api-key" placeholder:"KEY" help:"The admin key; better given as SHOPBELL_API_KEY. If not set, one is generated into the data dir."`
+	KeysFile string `name:"keys-file" placeholder:"FILE" help:"More keys, one a line: NAME SCOPE KEY. Changes take effect without a restart."`
 }
 
 // Guard checks credentials.
@@ -44,28 +46,39 @@ type Guard struct {
 	// KeyFile is where the admin key is kept, unless it was given.
 	KeyFile string
 
-	// Looking up a hash takes no time that depends on the key.
-	keys   map[[sha256.Size]byte]*Caller
+	admin  digest
+	file   string
+	keys   atomic.Pointer[keyring]
 	secret []byte
 	now    clock.Clock
 }
 
-// NewGuard loads the admin key, and generates it if there is none.
+// Looking up a hash takes no time that depends on the key.
+type (
+	digest  = [sha256.Size]byte
+	keyring map[digest]*Caller
+)
+
+// NewGuard loads the keys, and generates the admin key if there is none.
 func NewGuard(cfg Config, storage database.Config, d *deployment.Deployment, now clock.Clock) (g *Guard, err error) {
-	g = &Guard{secret: []byte(d.Secret), now: now}
+	g = &Guard{secret: []byte(d.Secret), now: now, file: cfg.KeysFile}
 	key := cfg.APIKey
 	if key == "" {
 		if g.KeyFile, key, err = storedKey(storage.DataDir); err != nil {
 			return nil, err
 		}
 	}
-	g.keys = map[[sha256.Size]byte]*Caller{sha256.Sum256([]byte(key)): {Name: "admin", Scope: Admin}}
-	return g, nil
+	g.admin = sha256.Sum256([]byte(key))
+	text, err := g.read()
+	if err == nil {
+		err = g.adopt(text)
+	}
+	return g, err
 }
 
 // Check returns the owner of a key or a token, or nil.
 func (g *Guard) Check(credential string) *Caller {
-	if caller := g.keys[sha256.Sum256([]byte(credential))]; caller != nil {
+	if caller := (*g.keys.Load())[sha256.Sum256([]byte(credential))]; caller != nil {
 		return caller
 	}
 	return g.CheckToken(credential)

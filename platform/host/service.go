@@ -55,6 +55,7 @@ func NewService(ctx context.Context, storage *Storage, d *deployment.Deployment,
 	api *web.API, b *bus.Bus, shared *readmodel.Shared, log *slog.Logger,
 ) (*Service, error) {
 	s := &Service{Storage: storage, Deployment: d, Guard: guard, API: api, Bus: b, shared: shared, work: []func(context.Context){b.Run}}
+	s.work = append(s.work, func(ctx context.Context) { guard.Watch(ctx, log) })
 	s.mountStatus(api.System())
 	s.mountTokens(api.System())
 	for i, j := range s.Journals {
