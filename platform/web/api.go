@@ -1,6 +1,10 @@
 // Package web is the HTTP edge that all modules share: credentials, validation,
 // errors, idempotency keys, paging and the OpenAPI document. A module's handler
 // is a function from a decoded input to a reply.
+//
+// huma validates and documents, and fasthttp carries the bytes: on net/http even
+// an empty handler is too slow for a flash sale's goals. Neither shows outside
+// this package but for huma's struct tags.
 package web
 
 import (
@@ -14,12 +18,12 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/casing"
+	"github.com/fasthttp/router"
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/shopbell/shopbell/platform/access"
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/journal"
-	"github.com/shopbell/shopbell/platform/problem"
 )
 
 // Config holds the server's settings.
@@ -31,7 +35,8 @@ type Config struct {
 type API struct {
 	cfg     Config
 	huma    huma.API
-	mux     *http.ServeMux
+	router  *router.Router
+	pages   *http.ServeMux
 	guard   *access.Guard
 	log     *slog.Logger
 	closing chan struct{}
@@ -39,7 +44,8 @@ type API struct {
 
 // New makes an API with no routes but its OpenAPI document.
 func New(cfg Config, guard *access.Guard, log *slog.Logger) *API {
-	a := &API{cfg: cfg, mux: http.NewServeMux(), guard: guard, log: log, closing: make(chan struct{})}
+	a := &API{cfg: cfg, pages: http.NewServeMux(), guard: guard, log: log, closing: make(chan struct{})}
+	a.router = a.newRouter()
 	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
 	schemas.RegisterTypeAlias(reflect.TypeFor[clock.Time](), reflect.TypeFor[time.Time]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[map[string]any]())
@@ -57,12 +63,11 @@ func New(cfg Config, guard *access.Guard, log *slog.Logger) *API {
 		DefaultFormat:                "application/json",
 		RejectUnknownQueryParameters: true,
 	}, edge{a})
-	a.mux.HandleFunc("/", a.noRoute)
 	return a
 }
 
 // Mux is for pages that are not part of the API.
-func (a *API) Mux() *http.ServeMux { return a.mux }
+func (a *API) Mux() *http.ServeMux { return a.pages }
 
 // OpenAPI is the document as it stands.
 func (a *API) OpenAPI() *huma.OpenAPI { return a.huma.OpenAPI() }
@@ -81,22 +86,6 @@ func (a *API) System() *Routes { return &Routes{api: a, tag: "system"} }
 // Module returns the group under /v1/MODULE, whose reads honour Shopbell-Position.
 func (a *API) Module(j *journal.Journal) *Routes {
 	return &Routes{api: a, prefix: "/v1/" + j.Module, tag: j.Module, journal: j}
-}
-
-// noRoute takes the place of the mux's own plain-text refusals.
-func (a *API) noRoute(w http.ResponseWriter, r *http.Request) {
-	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
-		if _, pattern := a.mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "/" {
-			allowed = append(allowed, method)
-		}
-	}
-	if allowed == nil {
-		writeProblem(w, problem.NotFound("route_not_found", "There is no such route; /openapi.json lists them."))
-		return
-	}
-	w.Header().Set("Allow", strings.Join(allowed, ", "))
-	writeProblem(w, problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "This route takes %s.", strings.Join(allowed, ", ")))
 }
 
 var importPath = regexp.MustCompile(`[\w./-]*/(platform/web|platform|modules)\b|/internal\b`)

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"github.com/valyala/fasthttp"
 
 	"github.com/shopbell/shopbell/platform/access"
 	"github.com/shopbell/shopbell/platform/id"
@@ -33,12 +33,15 @@ var (
 // edge is huma's adapter: it does what every route needs before huma reads the input.
 type edge struct{ *API }
 
-func (e edge) ServeHTTP(w http.ResponseWriter, r *http.Request) { e.mux.ServeHTTP(w, r) }
+// ServeHTTP is demanded by huma.Adapter; only Serve answers requests.
+func (edge) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
 
 func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
 	rt, ok := op.Metadata["route"].(*route)
 	if !ok {
-		rt = &route{Routes: e.System()} // the OpenAPI document
+		rt = &route{Routes: e.System(), op: *op} // the OpenAPI document
 	}
 	var params []string
 	for _, match := range pathParam.FindAllStringSubmatch(op.Path, -1) {
@@ -46,65 +49,73 @@ func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
 	}
 	pattern := op.Method + " " + op.Path
 	timing := metrics.RequestTime.WithLabelValues(pattern)
-	e.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+	handler := func(c *fasthttp.RequestCtx) {
 		started := time.Now()
-		req := &request{Context: r.Context(), http: r, writer: w, route: rt}
-		status := 0
+		req := &request{fast: c, route: rt, body: body{fast: c}}
+		defer req.end()
 		if err := req.admit(params); err != nil {
-			p := req.explain(err)
-			writeProblem(w, p)
-			status = p.Status
+			writeProblem(c, req.explain(err))
 		} else {
-			req.huma = humaContext{humago.NewContext(op, r, w), req}
-			next(&req.huma)
-			status = req.huma.Status()
+			next((*exchange)(req))
 		}
-		metrics.Requests.WithLabelValues(pattern, strconv.Itoa(max(status, http.StatusOK)), req.code).Inc()
+		req.body.linger()
+		metrics.Requests.WithLabelValues(pattern, strconv.Itoa(c.Response.StatusCode()), req.code).Inc()
 		timing.Observe(time.Since(started).Seconds())
-	})
+	}
+	e.router.Handle(op.Method, op.Path, handler)
+	if op.Method == http.MethodGet {
+		e.router.HEAD(op.Path, handler)
+	}
 }
 
 func (req *request) admit(params []string) error {
-	r := req.http
 	if err := req.authorize(); err != nil {
 		return err
 	}
 	for _, name := range params {
-		if err := id.CheckName(r.PathValue(name)); err != nil {
+		if err := id.CheckName((*exchange)(req).Param(name)); err != nil {
 			return problem.Invalid("path."+name, "%v", err)
 		}
 	}
-	if err := checkQuery(r.URL.RawQuery); err != nil {
+	if err := checkQuery(req.rawQuery()); err != nil {
 		return err
 	}
-	if r.Method == http.MethodPost {
-		if req.key = r.Header.Get(keyHeader); len(req.key) > maxKey {
+	if req.route.op.Method == http.MethodPost {
+		if req.key = req.header(keyHeader); len(req.key) > maxKey {
 			return problem.Invalid("header."+keyHeader, "expected at most %d bytes", maxKey)
 		}
 	}
-	if sent := r.Header[positionHeader]; sent != nil && req.route.journal != nil {
-		return req.reach(strings.Join(sent, ","))
+	if req.route.journal != nil {
+		for _, sent := range req.fast.Request.Header.PeekAll(positionHeader) {
+			if err := req.reach(string(sent)); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
 func (req *request) authorize() error {
-	r, rt := req.http, req.route
+	rt := req.route
 	if rt.scopes == 0 {
 		return nil
 	}
-	if scheme, credential, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+	if scheme, credential, _ := strings.Cut(req.header("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		req.caller = rt.api.guard.Check(strings.TrimSpace(credential))
-	} else if query := r.URL.Query(); rt.queryToken {
+	} else if rt.queryToken {
 		// Only tokens: an API key must never be put in a URL.
+		query, err := url.ParseQuery(req.rawQuery())
+		if err != nil {
+			return problem.Invalid("query", "%v", err)
+		}
 		req.caller = rt.api.guard.CheckToken(query.Get("token"))
 		query.Del("token")
-		r.URL.RawQuery = query.Encode()
+		req.fast.URI().SetQueryString(query.Encode())
 	}
 	switch {
 	case req.caller == nil:
 		return errUnauthorized
-	case req.caller.Scope&rt.scopes == 0, req.caller.Scope == access.Shopper && req.caller.User != r.PathValue("user"):
+	case req.caller.Scope&rt.scopes == 0, req.caller.Scope == access.Shopper && req.caller.User != (*exchange)(req).Param("user"):
 		return errForbidden
 	}
 	return nil

@@ -1,13 +1,13 @@
 package web
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/valyala/fasthttp"
 
 	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/problem"
@@ -16,14 +16,13 @@ import (
 var (
 	errInternal  = problem.New(http.StatusInternalServerError, "internal", "Something went wrong on our side; the server's log has the cause.")
 	errStoreAway = problem.Unavailable("store_unavailable", "The database is not answering; try again shortly.")
-	errGone      = problem.New(499, "client_gone", "The caller closed the connection.")
 
 	codes = map[int]string{
 		http.StatusBadRequest:            "invalid_input",
 		http.StatusUnprocessableEntity:   "invalid_input",
 		http.StatusRequestEntityTooLarge: "body_too_large",
 		http.StatusUnsupportedMediaType:  "unsupported_media_type",
-		http.StatusRequestTimeout:        "body_too_slow",
+		http.StatusRequestTimeout:        "request_too_slow",
 	}
 )
 
@@ -68,30 +67,28 @@ func (req *request) explain(err error) *problem.Problem {
 	p := problem.Of(err)
 	switch {
 	case p != nil:
-	case errors.Is(req.Err(), context.Canceled):
-		p = errGone
 	case database.Away(err):
 		p = errStoreAway
 	default:
 		p = errInternal
-		req.route.api.log.Error("request failed", "route", req.http.Pattern, "error", err)
+		req.route.api.log.Error("request failed", "route", req.route.op.Method+" "+req.route.op.Path, "error", err)
 	}
 	req.code = p.Code
 	return p
 }
 
-func adviseOn(w http.ResponseWriter, p *problem.Problem) {
+func adviseOn(c *fasthttp.RequestCtx, p *problem.Problem) {
 	switch p.Status {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		w.Header().Set("Retry-After", "1")
+		c.Response.Header.Set("Retry-After", "1")
 	case http.StatusUnauthorized:
-		w.Header().Set("WWW-Authenticate", "Bearer")
+		c.Response.Header.Set("WWW-Authenticate", "Bearer")
 	}
 }
 
-func writeProblem(w http.ResponseWriter, p *problem.Problem) {
-	adviseOn(w, p)
-	w.Header().Set("Content-Type", p.ContentType(""))
-	w.WriteHeader(p.Status)
-	_ = marshal(w, p) // the caller has gone
+func writeProblem(c *fasthttp.RequestCtx, p *problem.Problem) {
+	adviseOn(c, p)
+	c.Response.Header.Set("Content-Type", p.ContentType(""))
+	c.SetStatusCode(p.Status)
+	_ = marshal(c, p) // into memory
 }

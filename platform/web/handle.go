@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"reflect"
 	"strings"
 
@@ -97,8 +98,9 @@ func KeyFor(ctx context.Context, key string, body any) (journal.Key, error) {
 	if key == "" {
 		return journal.Key{}, nil
 	}
-	url := requestOf(ctx).http.URL
-	return journal.NewKey(url.Path, key, [...]any{url.RawQuery, body})
+	req := requestOf(ctx)
+	path, _ := url.PathUnescape(string(req.fast.URI().PathOriginal())) // the edge has checked its escapes
+	return journal.NewKey(path, key, [...]any{req.rawQuery(), body})
 }
 
 func (routes *Routes) newRoute(pattern, summary string, options []Option) *route {
@@ -106,7 +108,6 @@ func (routes *Routes) newRoute(pattern, summary string, options []Option) *route
 	r := &route{Routes: routes, op: huma.Operation{
 		Method: method, Path: routes.prefix + path, Summary: summary, Tags: []string{routes.tag},
 		OperationID: casing.Kebab(routes.tag + " " + summary), DefaultStatus: http.StatusOK,
-		BodyReadTimeout: RequestTimeout,
 	}}
 	r.op.Metadata = map[string]any{"route": r}
 	header := func(name, description string) {

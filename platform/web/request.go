@@ -4,25 +4,64 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"sync"
+	"time"
 
-	"github.com/danielgtaylor/huma/v2"
+	"github.com/valyala/fasthttp"
 
 	"github.com/shopbell/shopbell/platform/access"
 	"github.com/shopbell/shopbell/platform/journal"
 )
 
-// request is the context that a handler gets.
+// A request's queries are given up after this long. Uploads need the longer one.
+const (
+	readPatience  = time.Minute
+	writePatience = 10 * time.Minute
+)
+
+// request is the context that a handler gets. It must not be used once the reply
+// has been sent, since fasthttp then reuses what it points to.
 type request struct {
-	context.Context
-	http   *http.Request
-	writer http.ResponseWriter
-	huma   humaContext
+	fast   *fasthttp.RequestCtx
 	route  *route
 	caller *access.Caller
 	key    string
 	call   journal.Call
 	code   string // of the problem that it ended with
+	body   body
+
+	// Most requests are answered from memory and never need a timer.
+	timed  sync.Once
+	timer  context.Context
+	cancel context.CancelFunc
 }
+
+func (req *request) deadline() context.Context {
+	req.timed.Do(func() {
+		patience := writePatience
+		if req.route.op.Method == http.MethodGet {
+			patience = readPatience
+		}
+		req.timer, req.cancel = context.WithTimeout(context.Background(), patience)
+	})
+	return req.timer
+}
+
+func (req *request) end() {
+	if req.timed.Do(func() { req.timer = ended }); req.cancel != nil {
+		req.cancel()
+	}
+}
+
+var ended = func() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ctx
+}()
+
+func (req *request) Deadline() (time.Time, bool) { return req.deadline().Deadline() }
+func (req *request) Done() <-chan struct{}       { return req.deadline().Done() }
+func (req *request) Err() error                  { return req.deadline().Err() }
 
 type requestKey struct{}
 
@@ -33,7 +72,7 @@ func (req *request) Value(key any) any {
 	case journal.CallKey:
 		return &req.call
 	}
-	return req.Context.Value(key)
+	return req.deadline().Value(key)
 }
 
 func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }
@@ -42,7 +81,11 @@ func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*
 func CallerOf(ctx context.Context) *access.Caller { return requestOf(ctx).caller }
 
 // Header returns one of the request's headers.
-func Header(ctx context.Context, name string) string { return requestOf(ctx).http.Header.Get(name) }
+func Header(ctx context.Context, name string) string { return requestOf(ctx).header(name) }
+
+func (req *request) header(name string) string { return string(req.fast.Request.Header.Peek(name)) }
+
+func (req *request) rawQuery() string { return string(req.fast.URI().QueryString()) }
 
 // Closing is closed when the server begins to stop. A handler that waits or
 // streams without end must return then.
@@ -52,30 +95,11 @@ func Closing(ctx context.Context) <-chan struct{} { return requestOf(ctx).route.
 func (req *request) finish(err error) error {
 	if err != nil {
 		p := req.explain(err)
-		adviseOn(req.writer, p)
+		adviseOn(req.fast, p)
 		return p
 	}
 	if req.call.Module != "" {
-		req.writer.Header()[positionHeader] = []string{req.call.Module + ":" + strconv.FormatInt(req.call.Position, 10)}
+		req.fast.Response.Header.Set(positionHeader, req.call.Module+":"+strconv.FormatInt(req.call.Position, 10))
 	}
 	return nil
-}
-
-type baseContext = huma.Context
-
-// humaContext hands huma the request as its context, with no copy of the http.Request.
-type humaContext struct {
-	baseContext
-	req *request
-}
-
-func (c *humaContext) Context() context.Context { return c.req }
-func (c *humaContext) Unwrap() huma.Context     { return c.baseContext }
-
-func (c *humaContext) Header(name string) string {
-	value := c.baseContext.Header(name)
-	if name == "Content-Type" && value == "application/x-www-form-urlencoded" {
-		return "" // curl's default, when its user has said nothing; no route takes a form
-	}
-	return value
 }

@@ -3,50 +3,92 @@ package web
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net"
 	"net/http"
+	"runtime/debug"
 	"time"
 
-	"github.com/rs/cors"
+	"github.com/fasthttp/router"
+	"github.com/valyala/fasthttp"
+	"github.com/valyala/fasthttp/fasthttpadaptor"
 	"golang.org/x/net/netutil"
+
+	"github.com/shopbell/shopbell/platform/problem"
 )
 
 const (
 	// Callers beyond this wait in the kernel's queue.
 	maxConnections = 20_000
-	maxHeaderBytes = 32 << 10
-	headerTimeout  = 10 * time.Second
-	idleTimeout    = 2 * time.Minute
-	// RequestTimeout bounds the reading of a request, and the writing of its reply.
-	// A handler that streams moves its own deadlines as it makes progress.
-	RequestTimeout = time.Minute
-	drainTimeout   = 20 * time.Second
+	maxHeaderBytes = 16 << 10
+	// For the headers, and the first of the body.
+	headerTimeout = 10 * time.Second
+	replyTimeout  = time.Minute
+	idleTimeout   = 2 * time.Minute
+	drainTimeout  = 20 * time.Second
 )
+
+func (a *API) newRouter() *router.Router {
+	r := router.New()
+	r.RedirectTrailingSlash, r.RedirectFixedPath, r.HandleOPTIONS = false, false, false
+	pages := fasthttpadaptor.NewFastHTTPHandler(a.pages)
+	r.NotFound = func(c *fasthttp.RequestCtx) {
+		// The adaptor would read a whole body into memory, and no page takes one.
+		var asked http.Request
+		if length := c.Request.Header.ContentLength(); (length == 0 || length == -2) && fasthttpadaptor.ConvertRequest(c, &asked, true) == nil {
+			if _, pattern := a.pages.Handler(&asked); pattern != "" {
+				pages(c)
+				return
+			}
+		}
+		writeProblem(c, problem.NotFound("route_not_found", "There is no such route; /openapi.json lists them."))
+	}
+	r.MethodNotAllowed = func(c *fasthttp.RequestCtx) {
+		writeProblem(c, problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "This route does not take that method; see the Allow header."))
+	}
+	r.PanicHandler = func(c *fasthttp.RequestCtx, cause any) {
+		a.log.Error("panic in a request", "panic", cause, "stack", string(debug.Stack()))
+		c.ResetBody()
+		writeProblem(c, errInternal)
+	}
+	return r
+}
+
+func unreadable(c *fasthttp.RequestCtx, err error) {
+	p := problem.New(http.StatusBadRequest, "invalid_input", "The request is not valid HTTP/1.1.")
+	if _, large := errors.AsType[*fasthttp.ErrSmallBuffer](err); large {
+		p = problem.New(http.StatusRequestHeaderFieldsTooLarge, "headers_too_large", "The URL and headers are over the limit of %d bytes.", maxHeaderBytes)
+	} else if e, ok := errors.AsType[net.Error](err); ok && e.Timeout() {
+		p = problem.New(http.StatusRequestTimeout, "request_too_slow", "The request did not arrive in time.")
+	}
+	writeProblem(c, p)
+}
+
+// fasthttp only logs callers' mistakes, with parts of their requests.
+type silent struct{}
+
+func (silent) Printf(string, ...any) {}
 
 // Serve answers requests until ctx ends, and then finishes those that it has accepted.
 func (a *API) Serve(ctx context.Context, listener net.Listener) error {
-	var handler http.Handler = a.mux
-	if len(a.cfg.CORSOrigins) > 0 {
-		handler = cors.New(cors.Options{
-			AllowedOrigins: a.cfg.CORSOrigins,
-			AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
-			AllowedHeaders: []string{"Authorization", "Content-Type", "If-None-Match", "Last-Event-ID", keyHeader, positionHeader},
-			ExposedHeaders: []string{"ETag", "Retry-After", positionHeader},
-			MaxAge:         3600,
-		}).Handler(handler)
+	server := &fasthttp.Server{
+		Handler:                      withCORS(a.cfg.CORSOrigins, a.router.Handler),
+		ErrorHandler:                 unreadable,
+		Logger:                       silent{},
+		ReadBufferSize:               maxHeaderBytes,
+		ReadTimeout:                  headerTimeout,
+		WriteTimeout:                 replyTimeout,
+		IdleTimeout:                  idleTimeout,
+		StreamRequestBody:            true, // nothing large is read before the caller is known
+		DisablePreParseMultipartForm: true,
+		NoDefaultServerHeader:        true,
+		NoDefaultContentType:         true,
+		LazyRequestTime:              true,
+		CloseOnShutdown:              true,
 	}
-	server := &http.Server{
-		Handler:           handler,
-		MaxHeaderBytes:    maxHeaderBytes,
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       RequestTimeout,
-		WriteTimeout:      RequestTimeout,
-		IdleTimeout:       idleTimeout,
-		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
-	}
+	listener = netutil.LimitListener(listener, maxConnections)
+	defer listener.Close()
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
+	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err
@@ -55,9 +97,9 @@ func (a *API) Serve(ctx context.Context, listener net.Listener) error {
 	close(a.closing)
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
-	if err := server.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
+	if err := server.ShutdownWithContext(drain); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	a.log.Warn("closing connections that did not finish in time")
-	return server.Close()
+	a.log.Warn("leaving connections that did not finish in time")
+	return nil
 }
