@@ -88,7 +88,7 @@ func (c *Consumer) run(ctx context.Context) {
 
 // catchUp handles everything up to the source's head.
 func (c *Consumer) catchUp(ctx context.Context) error {
-	for yielded := false; ctx.Err() == nil; {
+	for yielded := true; ctx.Err() == nil; {
 		done, err := c.Checkpoint(ctx)
 		if err != nil {
 			return err

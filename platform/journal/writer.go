@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/shopbell/shopbell/platform/database"
@@ -77,14 +78,18 @@ func (j *Journal) write(ctx context.Context) {
 		if batch == nil {
 			return
 		}
-		j.settle(batch)
 		requested := 0
 		for _, job := range batch {
 			if job.requested {
 				requested += job.weight
 			}
 		}
-		if requested >= busyWeight {
+		busy := requested >= busyWeight
+		if busy {
+			j.busyUntil.Store(math.MaxInt64)
+		}
+		j.settle(batch)
+		if busy {
 			j.busyUntil.Store(time.Now().Add(busyFor).UnixNano())
 		}
 		for _, job := range batch {
