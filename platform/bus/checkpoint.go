@@ -31,10 +31,7 @@ func (c *Consumer) checkpoint(ctx context.Context, db bun.IDB) (position int64, 
 
 func (c *Consumer) moveTo(tx *journal.Tx, position int64) {
 	row := journal.Checkpoint{Consumer: c.Name, Source: c.Source.Module, Position: position}
-	tx.Changed()
-	tx.Must(tx.SQL().Write(tx.Context(), database.Write{
-		Table: c.checkpoints, Rows: [][]any{c.checkpoints.Values(&row)}, Update: []string{"position"},
-	}))
+	tx.Write(database.Write{Table: c.checkpoints, Rows: [][]any{c.checkpoints.Values(&row)}, Update: []string{"position"}})
 }
 
 // enrol gives a new consumer its checkpoint, and checks that of an old one.
@@ -82,8 +79,8 @@ func (c *Consumer) advance(events []event.Event, want func(*journal.Tx), take fu
 		} else if done < events[0].Position-1 {
 			return errRewound
 		}
-		c.moveTo(tx, last)
 		lot := c.openLot(tx)
+		c.moveTo(tx, last)
 		for i := done + 1 - events[0].Position; i < int64(len(events)); i++ {
 			if err := take(tx, &events[i], lot); err != nil {
 				return err

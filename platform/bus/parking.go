@@ -52,8 +52,7 @@ func (c *Consumer) savePark(tx *journal.Tx, e *event.Event, reason string) {
 		ID: c.parkedID(e), Consumer: c.Name, Position: e.Position, Stream: e.Stream, Type: e.Type, At: tx.Now(),
 		Error: strings.ToValidUTF8(strings.ReplaceAll(fmt.Sprintf("%.1000s", reason), "\x00", ""), "?"),
 	}
-	tx.Changed()
-	tx.Must(tx.SQL().Write(tx.Context(), database.Write{Table: c.parked, Rows: [][]any{c.parked.Values(&row)}, Update: []string{"error", "at"}}))
+	tx.Write(database.Write{Table: c.parked, Rows: [][]any{c.parked.Values(&row)}, Update: []string{"error", "at"}})
 }
 
 func (c *Consumer) parkedID(e *event.Event) string { return fmt.Sprintf("%s:%d", c.Name, e.Position) }

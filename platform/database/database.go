@@ -4,7 +4,6 @@ package database
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -99,11 +98,9 @@ func newDB(readers, writers *bun.DB, d dialect, maxWriters int) *DB {
 // Nothing is lost if closing fails: all that was acknowledged is committed.
 func (db *DB) close() { _ = errors.Join(db.Close(), db.writers.Close()) }
 
-// Snapshot runs reads that all see the same committed state.
-func (db *DB) Snapshot(ctx context.Context, read func(context.Context, bun.IDB) error) error {
-	options := &sql.TxOptions{ReadOnly: true, Isolation: db.dialect.isolation(sql.LevelRepeatableRead)}
-	return db.RunInTx(ctx, options, func(ctx context.Context, tx bun.Tx) error { return read(ctx, tx) })
-}
+// Brief returns the context for short queries. On SQLite, which cannot leave one
+// hanging, that is one which is never cancelled, since watching it has a price.
+func (db *DB) Brief(ctx context.Context) context.Context { return db.dialect.brief(ctx) }
 
 // Tables lists the tables whose names start with prefix.
 func (db *DB) Tables(ctx context.Context, prefix string) ([]string, error) {
@@ -130,7 +127,8 @@ func (db *DB) Exclusive(ctx context.Context, name string, fn func() error) error
 
 // dialect is what differs between the databases, beyond what bun translates.
 type dialect interface {
-	isolation(wanted sql.IsolationLevel) sql.IsolationLevel
+	begin(snapshot bool) []string
+	brief(context.Context) context.Context
 	forUpdate() bool
 	columnType(Kind) string
 	// create gives the statements that make a table under a name, if it is not there.
@@ -138,7 +136,8 @@ type dialect interface {
 	// index gives the statement that adds an index, or "" where create has included it.
 	index(t *Table, name string, ix Index) string
 	listTables() string
-	write(ctx context.Context, tx *Tx, w Write) error
+	read(ctx context.Context, tx *Tx, before []string, reads []Read) error
+	write(ctx context.Context, tx *Tx, writes []Write, commit bool) error
 	swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) error
 	lock(ctx context.Context, db *DB, name string) (release func(), err error)
 }

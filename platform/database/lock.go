@@ -2,7 +2,6 @@ package database
 
 import (
 	"context"
-	"database/sql/driver"
 	"errors"
 )
 
@@ -13,7 +12,7 @@ func sessionLock(ctx context.Context, db *DB, query, name string) (func(), error
 	if err != nil {
 		return nil, err
 	}
-	release := func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
+	release := func() { discard(conn) }
 	var locked bool
 	if err = conn.QueryRowContext(ctx, query, name).Scan(&locked); err == nil && !locked {
 		err = errors.New("another process has held it for too long")

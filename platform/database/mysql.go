@@ -69,8 +69,19 @@ func mysqlConfig(raw string) (*mysql.Config, error) {
 
 type mySQL struct{}
 
-func (mySQL) isolation(wanted sql.IsolationLevel) sql.IsolationLevel { return wanted }
-func (mySQL) forUpdate() bool                                        { return true }
+func (mySQL) begin(snapshot bool) []string {
+	if snapshot {
+		return []string{"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION READ ONLY"}
+	}
+	return []string{"SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION"}
+}
+
+func (mySQL) forUpdate() bool                           { return true }
+func (mySQL) brief(ctx context.Context) context.Context { return ctx }
+
+func (mySQL) read(ctx context.Context, tx *Tx, before []string, reads []Read) error {
+	return readInTurn(ctx, tx, before, reads)
+}
 
 // Keys are binary because even utf8mb4_bin ignores trailing spaces.
 func (mySQL) columnType(k Kind) string {
@@ -95,7 +106,11 @@ func (mySQL) listTables() string {
 // A statement stays well below the smallest default max_allowed_packet, 16 MB.
 const mysqlStatementBytes = 2 << 20
 
-func (mySQL) write(ctx context.Context, tx *Tx, w Write) error {
+func (mySQL) write(ctx context.Context, tx *Tx, writes []Write, commit bool) error {
+	return writeInTurn(ctx, tx, writes, commit, insertValues)
+}
+
+func insertValues(ctx context.Context, tx *Tx, w Write) error {
 	var suffix string
 	for i, column := range w.Update {
 		suffix += []string{" ON DUPLICATE KEY UPDATE ", ", "}[min(i, 1)] + fmt.Sprintf("%q = VALUES(%[1]q)", column)
@@ -110,7 +125,7 @@ func (mySQL) write(ctx context.Context, tx *Tx, w Write) error {
 			}
 			query, rows = append(query[:len(query)-1], "),"...), rows[1:]
 		}
-		if _, err := tx.Tx.Tx.ExecContext(ctx, string(query[:len(query)-1])+suffix); err != nil {
+		if _, err := tx.Conn.Conn.ExecContext(ctx, string(query[:len(query)-1])+suffix); err != nil {
 			return err
 		}
 	}

@@ -2,14 +2,10 @@ package database
 
 import (
 	"context"
-	"database/sql"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/pgdialect"
@@ -45,8 +41,15 @@ func openPostgres(url string) (*DB, error) {
 
 type postgres struct{}
 
-func (postgres) isolation(wanted sql.IsolationLevel) sql.IsolationLevel { return wanted }
-func (postgres) forUpdate() bool                                        { return true }
+func (postgres) begin(snapshot bool) []string {
+	if snapshot {
+		return []string{"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
+	}
+	return []string{"BEGIN ISOLATION LEVEL READ COMMITTED"}
+}
+
+func (postgres) forUpdate() bool                           { return true }
+func (postgres) brief(ctx context.Context) context.Context { return ctx }
 
 func (postgres) columnType(k Kind) string {
 	return [...]string{Integer: "bigint", Key: `text COLLATE "C"`, Text: "text"}[k]
@@ -60,38 +63,6 @@ func (postgres) index(t *Table, name string, ix Index) string { return createInd
 
 func (postgres) listTables() string {
 	return "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
-}
-
-// write sends an array for each column to a prepared statement. COPY would be
-// a little faster, but no timeout evicts a client that freezes in the middle of one.
-func (postgres) write(ctx context.Context, tx *Tx, w Write) error {
-	params := make([]string, len(w.Table.Columns))
-	arrays := make([]any, len(params))
-	for i, c := range w.Table.Columns {
-		if c.Kind == Integer {
-			params[i] = fmt.Sprintf("unnest($%d::bigint[])", i+1)
-			arrays[i] = array(w.Rows, i, func(v int64) pgtype.Int8 { return pgtype.Int8{Int64: v, Valid: true} })
-		} else {
-			params[i] = fmt.Sprintf("unnest($%d::text[])", i+1)
-			arrays[i] = array(w.Rows, i, func(v string) pgtype.Text { return pgtype.Text{String: v, Valid: true} })
-		}
-	}
-	statement := w.insertInto() + " SELECT " + strings.Join(params, ", ") + w.onConflict()
-	return tx.conn.Raw(func(driverConn any) error {
-		args := append([]any{pgx.QueryExecModeCacheStatement}, arrays...)
-		_, err := driverConn.(*stdlib.Conn).Conn().Exec(ctx, statement, args...)
-		return err
-	})
-}
-
-func array[V, P any](rows [][]any, column int, wrap func(V) P) pgtype.FlatArray[P] {
-	values := make([]P, len(rows))
-	for i, row := range rows {
-		if row[column] != nil {
-			values[i] = wrap(row[column].(V))
-		}
-	}
-	return values
 }
 
 func (postgres) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) error {

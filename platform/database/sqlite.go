@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"net/url"
 	"os"
@@ -33,16 +34,16 @@ func openSQLite(dir, owner string) (*DB, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
-	open := func(txlock string, pragmas ...string) *bun.DB {
-		query := url.Values{"_txlock": {txlock}, "_pragma": append([]string{"busy_timeout(15000)"}, pragmas...)}
+	open := func(pragmas ...string) *bun.DB {
+		query := url.Values{"_pragma": append([]string{"busy_timeout(15000)"}, pragmas...)}
 		dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
 		pool, _ := sql.Open("sqlite", dsn.String()) // fails only for an unknown driver
 		return bun.NewDB(pool, sqlitedialect.New())
 	}
 	// A long WAL lets one checkpoint cover many rewrites of an index page.
-	writer := open("immediate", "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
+	writer := open("journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
 		"cache_size(-32768)", "wal_autocheckpoint(16000)", "journal_size_limit(134217728)")
-	db := newDB(open("deferred", "query_only(1)", "cache_size(-1024)"), writer, sqliteDialect{path}, 1)
+	db := newDB(open("query_only(1)", "cache_size(-1024)"), writer, sqliteDialect{path}, 1)
 	// Switching to WAL does not wait for a busy file, so starters take turns.
 	if err := db.Exclusive(context.Background(), "", writer.Ping); err != nil {
 		db.close()
@@ -65,9 +66,18 @@ func createPrivate(path string) error {
 
 type sqliteDialect struct{ path string }
 
-// Transactions are serializable, and a writer's begins by locking the file.
-func (sqliteDialect) isolation(sql.IsolationLevel) sql.IsolationLevel { return sql.LevelDefault }
-func (sqliteDialect) forUpdate() bool                                 { return false }
+// A writer begins by locking the whole file, so no row needs a lock.
+func (sqliteDialect) begin(snapshot bool) []string {
+	if snapshot {
+		return []string{"BEGIN"}
+	}
+	return []string{"BEGIN IMMEDIATE"}
+}
+
+func (sqliteDialect) forUpdate() bool { return false }
+
+// The driver and database/sql each start a goroutine for a call that can be cancelled.
+func (sqliteDialect) brief(ctx context.Context) context.Context { return context.WithoutCancel(ctx) }
 
 func (sqliteDialect) columnType(k Kind) string {
 	return [...]string{Integer: "INTEGER", Key: "TEXT", Text: "TEXT"}[k]
@@ -92,21 +102,34 @@ func (sqliteDialect) listTables() string {
 	return "SELECT name FROM sqlite_schema WHERE type = 'table'"
 }
 
-func (sqliteDialect) write(ctx context.Context, tx *Tx, w Write) error {
-	marks := strings.Repeat(", ?", len(w.Table.Columns))[2:]
-	insert, err := tx.Tx.Tx.PrepareContext(ctx, w.insertInto()+" VALUES ("+marks+")"+w.onConflict())
-	if err != nil {
-		return err
-	}
-	defer insert.Close()
-	// The driver starts a goroutine for each call that can be cancelled.
-	ctx = context.WithoutCancel(ctx)
-	for _, row := range w.Rows {
-		if _, err := insert.ExecContext(ctx, row...); err != nil {
+func (d sqliteDialect) read(ctx context.Context, tx *Tx, before []string, reads []Read) error {
+	return readInTurn(d.brief(ctx), tx, before, reads)
+}
+
+func (d sqliteDialect) write(ctx context.Context, tx *Tx, writes []Write, commit bool) error {
+	return writeInTurn(d.brief(ctx), tx, writes, commit, insertEach)
+}
+
+// insertEach runs a prepared statement on the driver itself: database/sql would
+// lock the connection and copy the values for each row.
+func insertEach(ctx context.Context, tx *Tx, w Write) error {
+	return tx.Raw(func(conn any) error {
+		args := make([]driver.NamedValue, len(w.Table.Columns))
+		insert, err := conn.(driver.Conn).Prepare(w.insertInto() + " VALUES (" + strings.Repeat(", ?", len(args))[2:] + ")" + w.onConflict())
+		if err != nil {
 			return err
 		}
-	}
-	return nil
+		defer insert.Close()
+		for _, row := range w.Rows {
+			for i, value := range row {
+				args[i] = driver.NamedValue{Ordinal: i + 1, Value: value}
+			}
+			if _, err := insert.(driver.StmtExecContext).ExecContext(ctx, args); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 func (sqliteDialect) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) error {

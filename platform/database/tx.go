@@ -2,43 +2,103 @@ package database
 
 import (
 	"context"
-	"database/sql"
-	"fmt"
-	"strings"
+	"database/sql/driver"
+	"time"
 
 	"github.com/uptrace/bun"
 )
 
-// Tx is a write transaction at READ COMMITTED, so that what is read after a
-// lock is current.
+// Tx is a transaction on a connection of its own.
+//
+// Begin, Read and Commit each take many statements, and send them together
+// where the database allows. Under load a round trip costs a writer a turn
+// behind every request in the process, so the fewer the better.
 type Tx struct {
-	bun.Tx
-	conn bun.Conn
+	bun.Conn
 	db   *DB
+	ctx  context.Context
+	open bool
 }
 
-// Begin starts a transaction. The caller must End it.
-func (db *DB) Begin(ctx context.Context) (*Tx, error) {
-	conn, err := db.writers.Conn(ctx)
+// Rows is the result of a Read.
+type Rows interface {
+	Next() bool
+	Scan(into ...any) error
+}
+
+// Read is a query, and what to do with its rows. Scan must not use the connection.
+type Read struct {
+	Query *bun.SelectQuery
+	Scan  func(Rows) error
+}
+
+// Run runs a Read on the connection that its query was made for.
+func (r Read) Run(ctx context.Context) error {
+	rows, err := r.Query.Rows(ctx)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	err = r.Scan(rows)
+	if rows.Err() != nil {
+		return rows.Err()
+	}
+	return err
+}
+
+// Begin starts a write transaction with some reads. It is at READ COMMITTED, so
+// what is read after a lock is current. The caller must End it.
+func (db *DB) Begin(ctx context.Context, first ...Read) (*Tx, error) {
+	return db.begin(ctx, db.writers, db.dialect.begin(false), first)
+}
+
+func (db *DB) begin(ctx context.Context, pool *bun.DB, statements []string, first []Read) (*Tx, error) {
+	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	tx, err := conn.BeginTx(ctx, &sql.TxOptions{Isolation: db.dialect.isolation(sql.LevelReadCommitted)})
-	if err != nil {
-		_ = conn.Close()
+	tx := &Tx{Conn: conn, db: db, ctx: ctx, open: true}
+	if err := db.dialect.read(ctx, tx, statements, first); err != nil {
+		tx.End()
 		return nil, err
 	}
-	return &Tx{Tx: tx, conn: conn, db: db}, nil
+	return tx, nil
+}
+
+// Read runs queries in order.
+func (tx *Tx) Read(ctx context.Context, reads ...Read) error {
+	return tx.db.dialect.read(ctx, tx, nil, reads)
+}
+
+// Write stores rows by the database's fastest way.
+func (tx *Tx) Write(ctx context.Context, writes ...Write) error {
+	return tx.db.dialect.write(ctx, tx, named(writes), false)
+}
+
+// Commit makes the last writes, and returns once all are durable.
+func (tx *Tx) Commit(last ...Write) error {
+	err := tx.db.dialect.write(tx.ctx, tx, named(last), true)
+	tx.open = err != nil
+	return err
 }
 
 // End rolls back unless Commit came first, and returns the connection.
 func (tx *Tx) End() {
-	// A rollback that fails has lost its connection, which rolls back too.
-	_ = tx.Rollback()
-	_ = tx.conn.Close()
+	if tx.open {
+		tx.open = false
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(tx.ctx), 5*time.Second)
+		defer cancel()
+		if execAll(tx.db.dialect.brief(ctx), tx, "ROLLBACK") != nil {
+			discard(tx.Conn)
+		}
+	}
+	_ = tx.Close() // fails only if it is closed already
 }
 
-// Update runs fn in a transaction and commits it.
+// discard closes a connection for good, which ends its transaction and its locks.
+func discard(conn bun.Conn) { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
+
+// Update runs fn in a write transaction and commits it.
 func (db *DB) Update(ctx context.Context, fn func(*Tx) error) error {
 	tx, err := db.Begin(ctx)
 	if err != nil {
@@ -51,76 +111,42 @@ func (db *DB) Update(ctx context.Context, fn func(*Tx) error) error {
 	return tx.Commit()
 }
 
-// Locking makes a query lock its rows until the transaction ends.
-func (tx *Tx) Locking(q *bun.SelectQuery) *bun.SelectQuery {
-	if !tx.db.dialect.forUpdate() {
+// Snapshot runs reads that all see the same committed state, the given ones first.
+func (db *DB) Snapshot(ctx context.Context, read func(context.Context, bun.IDB) error, first ...Read) error {
+	tx, err := db.begin(ctx, db.DB, db.dialect.begin(true), first)
+	if err != nil {
+		return err
+	}
+	defer tx.End()
+	return read(db.dialect.brief(ctx), tx)
+}
+
+// Locking makes a query lock its rows until its write transaction ends.
+func (db *DB) Locking(q *bun.SelectQuery) *bun.SelectQuery {
+	if !db.dialect.forUpdate() {
 		return q
 	}
 	return q.For("UPDATE")
 }
 
-// Write is many rows for one table.
-type Write struct {
-	Table *Table
-	// Name is the table's name in the database, if not Table.Name.
-	Name string
-	// Rows holds each row's values as Table.Values gives them. No key may repeat.
-	Rows [][]any
-	// Update lists the columns to overwrite where the key exists. With none,
-	// an existing key is an error. Leaving a column out spares its indexes.
-	Update []string
+// readInTurn and writeInTurn serve the databases that take one statement at a time.
+func readInTurn(ctx context.Context, tx *Tx, statements []string, reads []Read) error {
+	err := execAll(ctx, tx, statements...)
+	for i := 0; err == nil && i < len(reads); i++ {
+		reads[i].Query.Conn(tx.Conn)
+		err = reads[i].Run(ctx)
+	}
+	return err
 }
 
-// Write stores rows by the database's fastest way.
-func (tx *Tx) Write(ctx context.Context, w Write) error {
-	if len(w.Rows) == 0 {
-		return nil
-	}
-	if w.Name == "" {
-		w.Name = w.Table.Name
-	}
-	if err := tx.db.dialect.write(ctx, tx, w); err != nil {
-		return fmt.Errorf("write %s: %w", w.Name, err)
-	}
-	return nil
-}
-
-// insertInto and onConflict spell a Write for SQLite and PostgreSQL.
-func (w Write) insertInto() string {
-	return fmt.Sprintf(`INSERT INTO %q (%s)`, w.Name, quoted(w.Table.columnNames()))
-}
-
-func (w Write) onConflict() string {
-	if len(w.Update) == 0 {
-		return ""
-	}
-	sets := make([]string, len(w.Update))
-	for i, column := range w.Update {
-		sets[i] = fmt.Sprintf(`%q = excluded.%[1]q`, column)
-	}
-	return fmt.Sprintf(` ON CONFLICT (%q) DO UPDATE SET %s`, w.Table.Key().Name, strings.Join(sets, ", "))
-}
-
-// Swap names a built table and the live one that it replaces.
-type Swap struct{ Built, Live string }
-
-// Swap lets finish write the last rows of the built tables, and puts those in
-// the place of the live ones, all at once. The locks that tx
-// holds are kept throughout.
-func (tx *Tx) Swap(ctx context.Context, finish func(*Tx) error, pairs []Swap) error {
-	return tx.db.dialect.swap(ctx, tx, finish, pairs)
-}
-
-// swapInTx serves the databases whose DDL is transactional.
-func swapInTx(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) error {
-	if err := finish(tx); err != nil {
-		return err
-	}
-	for _, p := range pairs {
-		err := execAll(ctx, tx, fmt.Sprintf(`DROP TABLE IF EXISTS %q`, p.Live), fmt.Sprintf(`ALTER TABLE %q RENAME TO %q`, p.Built, p.Live))
-		if err != nil {
-			return err
+func writeInTurn(ctx context.Context, tx *Tx, writes []Write, commit bool, write func(context.Context, *Tx, Write) error) error {
+	for _, w := range writes {
+		if err := write(ctx, tx, w); err != nil {
+			return w.failed(err)
 		}
+	}
+	if commit {
+		return execAll(ctx, tx, "COMMIT")
 	}
 	return nil
 }

@@ -106,7 +106,7 @@ func (j *Journal) look() {
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
 	seen := j.Mark()
-	h, err := j.readHead(ctx, j.DB)
+	h, err := j.readHead(j.DB.Brief(ctx), j.DB)
 	if err == nil && (j.view.doubted.Swap(false) || h.Position < seen.Position) {
 		h, err = j.renew(ctx, nil)
 	}
@@ -170,15 +170,9 @@ func (j *Journal) reset(to Mark) {
 // swapped the tables under it.
 func (j *Journal) Snapshot(ctx context.Context, read func(context.Context, bun.IDB) error) (Mark, error) {
 	for {
-		var at Mark
-		err := j.DB.Snapshot(ctx, func(ctx context.Context, db bun.IDB) error {
-			h, err := j.readHead(ctx, db)
-			if err != nil {
-				return err
-			}
-			at = h.mark()
-			return read(ctx, db)
-		})
+		var h head
+		err := j.DB.Snapshot(ctx, read, j.headInto(j.DB, &h))
+		at := h.mark()
 		if at == (Mark{}) {
 			return at, err
 		}

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"database/sql"
 	"math/rand/v2"
 
 	"github.com/uptrace/bun"
@@ -36,29 +37,45 @@ func (h head) mark() Mark { return Mark{h.Epoch, h.Position} }
 
 var errOtherLayout = problem.Unavailable("store_changed", "The store was changed by another version of Shopbell.")
 
-func (j *Journal) selectHead(db bun.IDB) *bun.SelectQuery {
-	return db.NewSelect().Table(j.heads.Name).ColumnExpr("id, epoch, position, at, tick, format, version, layout").Where("id = 1")
+// headInto reads the head.
+func (j *Journal) headInto(db bun.IDB, h *head) database.Read {
+	return database.Read{
+		Query: db.NewSelect().Table(j.heads.Name).ColumnExpr("epoch, position, at, tick, format, version, layout").Where("id = 1"),
+		Scan: func(rows database.Rows) error {
+			if h.ID = 1; !rows.Next() {
+				return sql.ErrNoRows
+			}
+			return rows.Scan(&h.Epoch, &h.Position, (*int64)(&h.At), &h.Tick, &h.Format, &h.Version, &h.Layout)
+		},
+	}
 }
 
-func scanHead(ctx context.Context, q *bun.SelectQuery) (h head, err error) {
-	err = q.Scan(ctx, &h.ID, &h.Epoch, &h.Position, &h.At, &h.Tick, &h.Format, &h.Version, &h.Layout)
+func (j *Journal) lockHeadInto(h *head) database.Read {
+	read := j.headInto(j.DB, h)
+	j.DB.Locking(read.Query)
+	return read
+}
+
+func (j *Journal) readHead(ctx context.Context, db bun.IDB) (h head, err error) {
+	err = j.headInto(db, &h).Run(ctx)
 	return h, err
 }
 
-func (j *Journal) readHead(ctx context.Context, db bun.IDB) (head, error) {
-	return scanHead(ctx, j.selectHead(db))
+func (j *Journal) lockHead(ctx context.Context, tx *database.Tx) (h head, err error) {
+	err = tx.Read(ctx, j.lockHeadInto(&h))
+	return h, err
 }
 
-func (j *Journal) lockHead(ctx context.Context, tx *database.Tx) (head, error) {
-	return scanHead(ctx, tx.Locking(j.selectHead(tx)))
-}
-
-func (j *Journal) writeHead(ctx context.Context, tx *database.Tx, h head) error {
-	return tx.Write(ctx, database.Write{
+func (j *Journal) headWrite(h head) database.Write {
+	return database.Write{
 		Table:  j.heads,
 		Rows:   [][]any{j.heads.Values(&h)},
 		Update: []string{"epoch", "position", "at", "tick", "format", "version", "layout"},
-	})
+	}
+}
+
+func (j *Journal) writeHead(ctx context.Context, tx *database.Tx, h head) error {
+	return tx.Write(ctx, j.headWrite(h))
 }
 
 // renew starts a new epoch, with whatever else change does under the head's lock.

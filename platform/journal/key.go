@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"net/http"
@@ -10,6 +9,7 @@ import (
 	"github.com/goccy/go-json/v2"
 	"github.com/uptrace/bun"
 
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/problem"
 )
@@ -53,6 +53,7 @@ func (tx *Tx) wantReceipt(k Key) {
 	r := &tx.receipts
 	if r.byHash == nil {
 		r.byHash, r.onEvent = map[int64][]*receipt{}, map[int64]*receipt{}
+		tx.loaders = append(tx.loaders, tx.loadReceipts)
 	}
 	if _, known := r.byHash[k.hash]; !known {
 		r.byHash[k.hash], r.wanted = nil, append(r.wanted, k.hash)
@@ -63,12 +64,7 @@ func (tx *Tx) receipt(k Key) *receipt {
 	tx.wantReceipt(k)
 	r := &tx.receipts
 	if len(r.wanted) > 0 {
-		found, err := tx.journal.readReceipts(tx.ctx, tx.sql, r.wanted)
-		tx.Must(err)
-		for _, f := range found {
-			r.byHash[f.key.hash] = append(r.byHash[f.key.hash], f)
-		}
-		r.wanted = nil
+		tx.fetch()
 	}
 	for _, candidate := range r.byHash[k.hash] {
 		if candidate.key.check == k.check {
@@ -92,20 +88,29 @@ func (tx *Tx) keep(k Key, reply any, emitted bool) {
 	r.byHash[k.hash], r.onEvent[tx.head.Position] = append(r.byHash[k.hash], kept), kept
 }
 
-func (j *Journal) readReceipts(ctx context.Context, db bun.IDB, hashes []int64) ([]*receipt, error) {
-	rows, err := db.NewSelect().Table(j.events.Name).ColumnExpr("key_hash, key_check, request_hash, reply").
-		Where("key_hash IN (?)", bun.List(hashes)).Rows(ctx)
-	if err != nil {
-		return nil, err
+func (tx *Tx) loadReceipts() *load {
+	r, wanted := &tx.receipts, tx.receipts.wanted
+	if r.wanted = nil; len(wanted) == 0 {
+		return nil
 	}
-	defer rows.Close()
 	var found []*receipt
-	for rows.Next() {
-		r := &receipt{}
-		if err := rows.Scan(&r.key.hash, &r.key.check, &r.key.request, &r.reply); err != nil {
-			return nil, err
+	return &load{tx.journal.receiptsInto(wanted, &found), func() {
+		for _, f := range found {
+			r.byHash[f.key.hash] = append(r.byHash[f.key.hash], f)
 		}
-		found = append(found, r)
-	}
-	return found, rows.Err()
+	}}
+}
+
+func (j *Journal) receiptsInto(hashes []int64, found *[]*receipt) database.Read {
+	q := j.DB.NewSelect().Table(j.events.Name).ColumnExpr("key_hash, key_check, request_hash, reply").Where("key_hash IN (?)", bun.List(hashes))
+	return database.Read{Query: q, Scan: func(rows database.Rows) error {
+		for rows.Next() {
+			r := &receipt{}
+			if err := rows.Scan(&r.key.hash, &r.key.check, &r.key.request, &r.reply); err != nil {
+				return err
+			}
+			*found = append(*found, r)
+		}
+		return nil
+	}}
 }

@@ -3,8 +3,6 @@ package journal
 import (
 	"cmp"
 	"slices"
-
-	"github.com/uptrace/bun"
 )
 
 // Lookup finds a table's rows by an indexed column that never changes, such as
@@ -32,7 +30,7 @@ func (l *Lookup[V, K, S]) in(tx *Tx) *groups[V, K, S] {
 	g, ok := tx.tables[l].(*groups[V, K, S])
 	if !ok {
 		g = &groups[V, K, S]{members: map[V][]*entry[K, S]{}, loaded: map[V]bool{}}
-		tx.tables[l] = g
+		tx.tables[l], tx.loaders = g, append(tx.loaders, func() *load { return l.loader(tx, g) })
 	}
 	return g
 }
@@ -53,21 +51,30 @@ func (l *Lookup[V, K, S]) Want(tx *Tx, value V) {
 	}
 }
 
+func (l *Lookup[V, K, S]) loader(tx *Tx, g *groups[V, K, S]) *load {
+	wanted := g.wanted
+	if g.wanted = nil; len(wanted) == 0 {
+		return nil
+	}
+	return loadWhere(l.table.in(tx), l.column, wanted, func(entries []*entry[K, S]) {
+		for _, e := range entries {
+			if e.state != nil {
+				l.join(tx, e)
+			}
+		}
+		for _, value := range wanted {
+			g.loaded[value] = true
+		}
+	})
+}
+
 // All returns the rows that have the value, in the order of their keys.
 func (l *Lookup[V, K, S]) All(tx *Tx, value V) []*S {
 	g, rows := l.in(tx), l.table.in(tx)
 	rows.load() // a change that is still waiting may add or remove a member
 	if !g.loaded[value] {
 		l.Want(tx, value)
-		for _, e := range rows.read(rows.query().Where("? IN (?)", bun.Ident(l.column), bun.List(g.wanted))) {
-			if e.state != nil {
-				l.join(tx, e)
-			}
-		}
-		for _, v := range g.wanted {
-			g.loaded[v] = true
-		}
-		g.wanted = nil
+		tx.fetch()
 	}
 	return statesOf(g.members[value])
 }

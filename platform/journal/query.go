@@ -2,11 +2,12 @@ package journal
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 
 	"github.com/goccy/go-json/v2"
 	"github.com/uptrace/bun"
+
+	"github.com/shopbell/shopbell/platform/database"
 )
 
 // Narrow adds conditions, an order and a limit to a query. Compare boolean
@@ -35,34 +36,41 @@ func (t *Table[K, S]) Find(ctx context.Context, db bun.IDB, key K) (*S, error) {
 func (t *Table[K, S]) Query(tx *Tx) *bun.SelectQuery {
 	rows := t.in(tx)
 	rows.flush()
-	return rows.query()
+	return rows.query().Conn(tx.SQL().Conn)
 }
 
 // Select is List within a batch, at the cost of Query.
 func (t *Table[K, S]) Select(tx *Tx, narrow Narrow) []*S {
-	return statesOf(t.in(tx).read(narrow(t.Query(tx))))
+	rows := t.in(tx)
+	rows.flush()
+	var states []*S
+	tx.fetch(statesInto(narrow(rows.query()), &states))
+	return statesOf(rows.adopt(states))
 }
 
 // KeyOf returns a state's key as it is stored.
 func (t *Table[K, S]) KeyOf(state *S) any { return t.values(state)[0] }
 
-func scanStates[S any](ctx context.Context, q *bun.SelectQuery) ([]*S, error) {
-	rows, err := q.ColumnExpr("state").Rows(ctx)
-	if err != nil {
+func scanStates[S any](ctx context.Context, q *bun.SelectQuery) (states []*S, err error) {
+	if err := statesInto(q, &states).Run(ctx); err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	var states []*S
-	for rows.Next() {
-		var data sql.RawBytes
-		if err := rows.Scan(&data); err != nil {
-			return nil, err
+	return states, nil
+}
+
+func statesInto[S any](q *bun.SelectQuery, states *[]*S) database.Read {
+	return database.Read{Query: q.ColumnExpr("state"), Scan: func(rows database.Rows) error {
+		var data []byte
+		for rows.Next() {
+			if err := rows.Scan(&data); err != nil {
+				return err
+			}
+			state := new(S)
+			if err := json.Unmarshal(data, state); err != nil {
+				return brokenError{fmt.Errorf("a row is damaged, which a replay mends: %w", err)}
+			}
+			*states = append(*states, state)
 		}
-		state := new(S)
-		if err := json.Unmarshal(data, state); err != nil {
-			return nil, brokenError{fmt.Errorf("a row is damaged, which a replay mends: %w", err)}
-		}
-		states = append(states, state)
-	}
-	return states, rows.Err()
+		return nil
+	}}
 }

@@ -33,7 +33,7 @@ func (t *Table[K, S]) in(tx *Tx) *rows[K, S] {
 	r, ok := tx.tables[t].(*rows[K, S])
 	if !ok {
 		r = &rows[K, S]{Table: t, tx: tx, entries: map[K]*entry[K, S]{}}
-		tx.tables[t], tx.flushers = r, append(tx.flushers, r.flush)
+		tx.tables[t], tx.loaders, tx.flushers = r, append(tx.loaders, r.loader), append(tx.flushers, r.flush)
 	}
 	return r
 }
@@ -72,6 +72,12 @@ func (r *rows[K, S]) apply(e *entry[K, S], fn func(*S) *S) {
 
 // load reads every row that has been asked for so far.
 func (r *rows[K, S]) load() {
+	if len(r.wanted) > 0 {
+		r.tx.fetch()
+	}
+}
+
+func (r *rows[K, S]) loader() *load {
 	wanted := r.wanted
 	r.wanted = nil
 	var keys []K
@@ -80,20 +86,26 @@ func (r *rows[K, S]) load() {
 			keys = append(keys, e.key)
 		}
 	}
-	if len(keys) > 0 {
-		r.read(r.query().Where("? IN (?)", bun.Ident(r.sql.Key().Name), bun.List(keys)))
+	if len(keys) == 0 {
+		return nil
 	}
-	for _, e := range wanted {
-		r.found(e, nil, nil)
-	}
+	return loadWhere(r, r.sql.Key().Name, keys, func([]*entry[K, S]) {
+		for _, e := range wanted {
+			r.found(e, nil, nil)
+		}
+	})
 }
 
-func (r *rows[K, S]) query() *bun.SelectQuery { return r.tx.sql.NewSelect().Table(r.name()) }
+func loadWhere[K cmp.Ordered, S, V any](r *rows[K, S], column string, values []V, then func([]*entry[K, S])) *load {
+	var states []*S
+	q := r.query().Where("? IN (?)", bun.Ident(column), bun.List(values))
+	return &load{statesInto(q, &states), func() { then(r.adopt(states)) }}
+}
 
-// read runs a query, and keeps what the transaction already knows of a row over what is stored.
-func (r *rows[K, S]) read(q *bun.SelectQuery) []*entry[K, S] {
-	states, err := scanStates[S](r.tx.ctx, q)
-	r.tx.Must(err)
+func (r *rows[K, S]) query() *bun.SelectQuery { return r.tx.journal.DB.NewSelect().Table(r.name()) }
+
+// adopt takes in stored rows, and keeps what the transaction already knows of one over what is stored.
+func (r *rows[K, S]) adopt(states []*S) []*entry[K, S] {
 	entries := make([]*entry[K, S], len(states))
 	for i, state := range states {
 		stored := r.values(state)
@@ -157,12 +169,14 @@ func (r *rows[K, S]) flush() {
 	r.write(inserts, nil)
 	r.write(updates, columns)
 	if len(deletes) > 0 {
-		_, err := r.tx.sql.NewRaw("DELETE FROM ? WHERE ? IN (?)", bun.Ident(r.name()), bun.Ident(r.sql.Key().Name), bun.List(deletes)).Exec(r.tx.ctx)
+		_, err := r.tx.SQL().NewRaw("DELETE FROM ? WHERE ? IN (?)", bun.Ident(r.name()), bun.Ident(r.sql.Key().Name), bun.List(deletes)).Exec(r.tx.Context())
 		r.tx.Must(err)
 	}
 }
 
 func (r *rows[K, S]) write(values [][]any, update []string) {
-	r.tx.Must(r.tx.sql.Write(r.tx.ctx, database.Write{Table: r.sql, Name: r.name(), Rows: values, Update: update}))
-	r.tx.noteDeadlines(r.sql, values)
+	if len(values) > 0 {
+		r.tx.writes = append(r.tx.writes, database.Write{Table: r.sql, Name: r.name(), Rows: values, Update: update})
+		r.tx.noteDeadlines(r.sql, values)
+	}
 }

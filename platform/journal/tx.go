@@ -19,7 +19,7 @@ import (
 // decisions read as plain rules.
 type Tx struct {
 	ctx     context.Context
-	sql     *database.Tx
+	sql     *database.Tx // nil until the head is locked
 	journal *Journal
 	suffix  string // of the tables being built, in a replay
 
@@ -27,7 +27,9 @@ type Tx struct {
 	events   []event.Event
 	changes  int
 	tables   map[any]any // each Table's rows and each Lookup's groups
+	loaders  []func() *load
 	flushers []func()
+	writes   []database.Write // not sent yet
 	receipts receipts
 	after    []func()
 
@@ -40,19 +42,11 @@ func (j *Journal) newTx(ctx context.Context, sql *database.Tx, suffix string) *T
 	return &Tx{ctx: ctx, sql: sql, journal: j, suffix: suffix, tables: map[any]any{}}
 }
 
-// A step back within this is a clock being adjusted, and is hidden. A longer
-// one means that the last commit's clock was wrong, which must not be carried on.
-const maxStepBack = 5 * clock.Second
-
-func (tx *Tx) begin(h head, now clock.Time) {
-	if now > h.At || h.At.Sub(now) > maxStepBack {
-		h.At = now
-	}
-	tx.head = h
-}
-
 // Now is the time of every event in the batch. Projections use the event's own.
-func (tx *Tx) Now() clock.Time { return tx.head.At }
+func (tx *Tx) Now() clock.Time {
+	tx.begin()
+	return tx.head.At
+}
 
 // Position is that of the last event so far.
 func (tx *Tx) Position() int64 { return tx.head.Position }
@@ -103,15 +97,6 @@ func (tx *Tx) Emit(facts ...event.Fact) {
 // AfterCommit runs fn, which must not block, if and when the batch is durable.
 func (tx *Tx) AfterCommit(fn func()) { tx.after = append(tx.after, fn) }
 
-// Context is for queries made within the transaction.
-func (tx *Tx) Context() context.Context { return tx.ctx }
-
-// SQL gives the platform the transaction, to read checkpoints and the like.
-func (tx *Tx) SQL() *database.Tx { return tx.sql }
-
-// Changed says that the platform has written through SQL, so the batch must commit.
-func (tx *Tx) Changed() { tx.changes++ }
-
 // Must ends the transaction if a query made within it has failed.
 func (tx *Tx) Must(err error) {
 	if err != nil {
@@ -155,12 +140,5 @@ func (tx *Tx) append() {
 		row := rowOf(e, tx.receipts.onEvent[e.Position])
 		rows[i] = log.Values(&row)
 	}
-	tx.Must(tx.sql.Write(tx.ctx, database.Write{Table: log, Rows: rows}))
-	tx.Must(tx.journal.writeHead(tx.ctx, tx.sql, tx.head))
-}
-
-func (tx *Tx) flush() {
-	for _, flush := range tx.flushers {
-		flush()
-	}
+	tx.writes = append(tx.writes, database.Write{Table: log, Rows: rows}, tx.journal.headWrite(tx.head))
 }

@@ -43,7 +43,8 @@ func (j *Journal) answer(ctx context.Context) {
 			hashes[i] = q.hash
 		}
 		ctx, cancel := context.WithTimeout(ctx, readTimeout)
-		found, err := j.readReceipts(ctx, j.DB, hashes)
+		var found []*receipt
+		err := j.receiptsInto(hashes, &found).Run(j.DB.Brief(ctx))
 		cancel()
 		for _, q := range questions {
 			q.unused <- err == nil && !slices.ContainsFunc(found, func(r *receipt) bool { return r.key.hash == q.hash })

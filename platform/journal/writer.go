@@ -169,37 +169,22 @@ func (j *Journal) commit(batch []*job) error {
 func (j *Journal) transact(batch []*job) (*Tx, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), batchTimeout)
 	defer cancel()
-	seen := j.Mark()
-	sql, err := j.DB.Begin(ctx)
-	if err != nil {
-		return nil, j.doubt(err)
-	}
-	defer sql.End()
-	h, err := j.lockHead(ctx, sql)
-	switch {
-	case err != nil:
-		return nil, j.doubt(err)
-	case h.Position < seen.Position:
-		return nil, j.doubt(errWentBack)
-	case h.Layout != j.layout:
-		return nil, errOtherLayout
-	}
-
-	tx := j.newTx(ctx, sql, "")
-	tx.begin(h, j.Clock())
-	err = tx.protect(func() {
+	tx := j.newTx(ctx, nil, "")
+	defer tx.end()
+	err := tx.protect(func() {
 		for _, job := range batch {
 			job.want(tx)
 		}
+		tx.begin()
 		for _, job := range batch {
 			job.err = job.decide(tx)
 			job.position = tx.head.Position
 		}
 		tx.append()
-		tx.flush()
+		tx.writeRows()
 	})
 	if err != nil || tx.changes == 0 {
 		return tx, err
 	}
-	return tx, sql.Commit()
+	return tx, tx.sql.Commit(tx.writes...)
 }
