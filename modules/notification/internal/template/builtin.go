@@ -1,0 +1,87 @@
+package template
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/shopbell/shopbell/modules/notification/events"
+	"github.com/shopbell/shopbell/platform/problem"
+)
+
+// The templates of the messages that Shopbell sends by itself.
+const (
+	OrderPlaced   = "order_placed"
+	OrderPaid     = "order_paid"
+	OrderClosed   = "order_closed"
+	OrderShipped  = "order_shipped"
+	OrderRefunded = "order_refunded"
+	SaleReminder  = "sale_reminder"
+)
+
+// BuiltIn is a template that comes with Shopbell.
+type BuiltIn struct {
+	Locales map[string]events.Text
+	// Variables are what a replacement may use.
+	Variables []string
+}
+
+func builtIn(variables string, en, zh [2]string) BuiltIn {
+	return BuiltIn{
+		Locales:   map[string]events.Text{"en": {Title: en[0], Body: en[1]}, "zh": {Title: zh[0], Body: zh[1]}},
+		Variables: strings.Fields("user_id sale_id " + variables),
+	}
+}
+
+// BuiltIns holds them by name.
+var BuiltIns = map[string]BuiltIn{
+	OrderPlaced: builtIn("order_id items total pay_by",
+		[2]string{"Your order is placed", "Order {{order_id}} comes to {{total}}. Pay by {{pay_by}} to keep it."},
+		[2]string{"订单已提交", "订单 {{order_id}} 金额 {{total}}，请在 {{pay_by}} 前付款。"}),
+	OrderPaid: builtIn("order_id amount",
+		[2]string{"Your order is paid", "We received {{amount}} for order {{order_id}}."},
+		[2]string{"订单已付款", "订单 {{order_id}} 已收到付款 {{amount}}。"}),
+	OrderClosed: builtIn("order_id reason",
+		[2]string{"Your order is closed", "Order {{order_id}} was closed without being paid."},
+		[2]string{"订单已关闭", "订单 {{order_id}} 未付款，现已关闭。"}),
+	OrderShipped: builtIn("order_id carrier tracking_number",
+		[2]string{"Your order has shipped", "Order {{order_id}} is on its way with {{carrier}}. Tracking number: {{tracking_number}}"},
+		[2]string{"订单已发货", "订单 {{order_id}} 已由 {{carrier}} 发出，运单号：{{tracking_number}}"}),
+	OrderRefunded: builtIn("order_id amount",
+		[2]string{"Your refund is on its way", "{{amount}} has been refunded for order {{order_id}}."},
+		[2]string{"退款已处理", "订单 {{order_id}} 已退款 {{amount}}。"}),
+	SaleReminder: builtIn("title starts_at",
+		[2]string{"Your sale opens soon", "{{title}} opens at {{starts_at}}."},
+		[2]string{"抢购即将开始", "{{title}} 将于 {{starts_at}} 开始。"}),
+}
+
+// Resolve returns a template as it stands, given what the shop has saved under its name, if anything.
+// Locales is nil if there is no such template.
+func Resolve(name string, saved *events.TemplateSaved) (locales map[string]events.Text, enabled bool) {
+	if saved != nil && len(saved.Locales) > 0 {
+		return saved.Locales, saved.Enabled
+	}
+	return BuiltIns[name].Locales, saved == nil || saved.Enabled
+}
+
+// Save checks a template. A built-in one may come without texts, and then keeps its own.
+func Save(name string, locales map[string]events.Text, enabled bool) (events.TemplateSaved, error) {
+	saved := events.TemplateSaved{TemplateRef: events.TemplateRef{Name: name}, Locales: map[string]events.Text{}, Enabled: enabled}
+	original, isBuiltIn := BuiltIns[name]
+	if len(locales) == 0 && !isBuiltIn {
+		return saved, problem.Invalid("body.locales", `expected at least one, such as {"en": {"title": "…", "body": "…"}}`)
+	}
+	for _, tag := range slices.Sorted(maps.Keys(locales)) {
+		at := "body.locales." + tag
+		locale, err := Locale(tag)
+		if err != nil {
+			return saved, problem.Invalid(at, "%v", err)
+		} else if _, taken := saved.Locales[locale]; taken {
+			return saved, problem.Invalid(at, "%s is given twice", locale)
+		} else if err := Check(at, locales[tag], original.Variables); err != nil {
+			return saved, err
+		}
+		saved.Locales[locale] = locales[tag]
+	}
+	return saved, nil
+}

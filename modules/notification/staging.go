@@ -1,0 +1,126 @@
+package notification
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+
+	"github.com/shopbell/shopbell/modules/notification/events"
+	"github.com/shopbell/shopbell/modules/notification/internal/campaign"
+	"github.com/shopbell/shopbell/platform/id"
+	"github.com/shopbell/shopbell/platform/journal"
+	"github.com/shopbell/shopbell/platform/problem"
+)
+
+// A page of recipients is stored in one command and sent in one, so its size
+// bounds how long a campaign keeps anything else from the writer.
+const (
+	pageSize  = 500
+	pageBytes = 256 << 10
+)
+
+// source yields a request's recipients, from the first each time that it is called.
+type source func(yield func(events.Recipient, refusal) error) error
+
+// refusal says where in the request a recipient's data is wrong.
+type refusal func(cause error) error
+
+var errNotYet = errors.New("the request has not succeeded before")
+
+// prepare comes before slow work that ends in a keyed command. It is done if
+// the key has a reply already, or if check refuses.
+func prepare[R any](ctx context.Context, j *journal.Journal, key journal.Key, check func(*journal.Tx) error) (reply R, done bool, err error) {
+	reply, err = journal.Do(ctx, j, journal.Command[R]{Key: key, Decide: func(tx *journal.Tx) (none R, err error) {
+		if err := check(tx); err != nil {
+			return none, err
+		}
+		return none, errNotYet
+	}})
+	return reply, !errors.Is(err, errNotYet), err
+}
+
+// roll holds a digest of each user, which is true while they have yet to be staged.
+type roll map[[16]byte]bool
+
+func digestOf(r events.Recipient) [16]byte {
+	sum := sha256.Sum256([]byte(r.UserID))
+	return [16]byte(sum[:16])
+}
+
+// stage checks every recipient, and only then stores those who are new to the campaign.
+func (m *module) stage(ctx context.Context, c *campaign.Campaign, recipients source) (list events.List, err error) {
+	known, err := m.rollOf(ctx, c)
+	if err != nil {
+		return list, err
+	}
+	err = recipients(func(r events.Recipient, refuse refusal) error {
+		if err := campaign.Fits(&c.CampaignCreated, r); err != nil {
+			return refuse(err)
+		}
+		digest := digestOf(r)
+		if _, seen := known[digest]; !seen {
+			known[digest] = true
+		}
+		if len(known) > campaign.MaxRecipients {
+			return problem.Invalid("body", "a campaign takes up to %d users; make another for the rest", campaign.MaxRecipients)
+		}
+		return nil
+	})
+	if err != nil {
+		return list, err
+	}
+
+	var page []events.Recipient
+	size := 0
+	err = recipients(func(r events.Recipient, _ refusal) (err error) {
+		if digest := digestOf(r); known[digest] {
+			known[digest], page = false, append(page, r)
+			for name, cell := range r.Data {
+				size += len(name) + len(cell)
+			}
+		}
+		if len(page) == pageSize || size > pageBytes {
+			list, err = m.store(ctx, list, page)
+			page, size = nil, 0
+		}
+		return err
+	})
+	if err != nil || len(page) == 0 {
+		return list, err
+	}
+	return m.store(ctx, list, page)
+}
+
+func (m *module) rollOf(ctx context.Context, c *campaign.Campaign) (roll, error) {
+	known := roll{}
+	for _, list := range c.Lists {
+		for n := range list.Pages {
+			page, err := pages.Find(ctx, m.journal.DB, pageKey(events.PageRef{ListID: list.ListID, Page: n}))
+			if err != nil {
+				return nil, err
+			} else if page == nil {
+				return nil, campaign.ErrNotDraft // it has been sent meanwhile
+			}
+			for _, r := range page.Recipients {
+				known[digestOf(r)] = false
+			}
+		}
+	}
+	return known, nil
+}
+
+// store appends a page to a list, whose first page gives it its id.
+func (m *module) store(ctx context.Context, list events.List, page []events.Recipient) (events.List, error) {
+	if err := ctx.Err(); err != nil {
+		return list, err
+	}
+	var listID id.ID
+	err := m.journal.Apply(journal.Effect{Decide: func(tx *journal.Tx) error {
+		if listID = list.ListID; listID == 0 {
+			listID = tx.NewID('l')
+		}
+		tx.Emit(events.RecipientsStaged{PageRef: events.PageRef{ListID: listID, Page: list.Pages}, Recipients: page})
+		return nil
+	}}, 1)
+	return events.List{ListID: listID, Pages: list.Pages + 1, Added: list.Added + len(page)}, err
+}
