@@ -50,6 +50,22 @@ func (h *Host) React(source *event.Catalog, start bus.Start, reactions ...bus.Re
 	return c
 }
 
+// Backlog is how many of this module's events its slowest consumer has yet to
+// take. Bulk work holds back by it, so that what is urgent is not queued behind.
+func (h *Host) Backlog(ctx context.Context) (events int64, err error) {
+	head := h.Journal.Mark().Position
+	for _, c := range h.service.Bus.Consumers() {
+		if c.Source == h.Journal {
+			done, err := c.Checkpoint(ctx)
+			if err != nil {
+				return 0, err
+			}
+			events = max(events, head-done)
+		}
+	}
+	return events, nil
+}
+
 // Go runs work beside the server. Its context ends once the last request has
 // been answered, and the journals stay open until it returns.
 func (h *Host) Go(work func(context.Context)) { h.service.work = append(h.service.work, work) }
