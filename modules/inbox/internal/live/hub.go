@@ -54,7 +54,8 @@ func NewHub(now clock.Clock, reach func(e *event.Event, user, segment func(strin
 	return &Hub{now: now, reach: reach, render: render, batches: make(chan []event.Event, maxBatches), users: index{}, segments: index{}}
 }
 
-// Listen adds a listener, which the caller must remove by calling leave.
+// Listen adds a listener, which the caller must remove by calling leave. It gets
+// every event beyond the mark of a journal Refresh that is made after this call.
 func (h *Hub) Listen(user string, segments []string) (l *Listener, leave func()) {
 	l = &Listener{wake: make(chan struct{}, 1)}
 	update := func(change func(index, string, *Listener), open int64) {
@@ -83,7 +84,11 @@ func (h *Hub) Advance(events []event.Event) {
 }
 
 // Reset implements journal.Follower.
-func (h *Hub) Reset(journal.Mark) { h.lost.Store(true) }
+func (h *Hub) Reset(journal.Mark) {
+	if h.open.Load() > 0 {
+		h.lost.Store(true)
+	}
+}
 
 // Run serves the listeners until ctx ends.
 func (h *Hub) Run(ctx context.Context) {
