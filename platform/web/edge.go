@@ -137,6 +137,8 @@ func checkQuery(raw string) error {
 				return problem.Invalid("query."+name, "expected UTF-8 with no NUL")
 			} else if value == "" && name == "user_id" {
 				return problem.Invalid("query."+name, "expected a user id; leave the parameter out to mean everyone")
+			} else if value == "" && len(values) > 1 {
+				return problem.Invalid("query."+name, "expected a value each time that it is repeated")
 			}
 		}
 	}
