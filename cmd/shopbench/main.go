@@ -22,6 +22,7 @@ type commands struct {
 
 	Buy    buyScenario    `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
 	Orders ordersScenario `cmd:"" help:"Time ordering's routes on a new and a full store, and a mass expiry."`
+	Inbox  inboxScenario  `cmd:"" help:"Time the inbox on a full store, and a broadcast to open streams."`
 
 	Recipe recipe.Config `cmd:"" hidden:"" help:"Serve the recipe."`
 }
