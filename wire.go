@@ -26,8 +26,7 @@ func Modules(cfg Config) []host.Module {
 	}
 }
 
-// New assembles a replica. The function that it returns releases it.
-func New(context.Context, Config, clock.Clock, *slog.Logger) (*host.Service, func(), error) {
+func assemble(context.Context, Config, clock.Clock, *slog.Logger) (*host.Service, func(), error) {
 	panic(wire.Build(wire.FieldsOf(new(Config), "Platform"), Modules, host.Providers))
 }
 

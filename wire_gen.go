@@ -26,8 +26,7 @@ import (
 
 // Injectors from wire.go:
 
-// New assembles a replica. The function that it returns releases it.
-func New(contextContext context.Context, config Config, clockClock clock.Clock, logger *slog.Logger) (*host.Service, func(), error) {
+func assemble(contextContext context.Context, config Config, clockClock clock.Clock, logger *slog.Logger) (*host.Service, func(), error) {
 	v := Modules(config)
 	hostConfig := config.Platform
 	databaseConfig := hostConfig.Database

@@ -30,6 +30,15 @@ func Digits(code string) (digits int, ok bool) {
 	return int(d), ok
 }
 
+// AllDigits is Digits of every current code.
+func AllDigits() map[string]int {
+	all := map[string]int{}
+	for _, code := range currency.GetCurrencyCodes() {
+		all[code], _ = Digits(code)
+	}
+	return all
+}
+
 // Add returns the sum, or false if it, or a step towards it, is beyond Max.
 func Add(amounts ...int64) (sum int64, ok bool) {
 	for _, amount := range amounts {
