@@ -33,7 +33,7 @@ func (m *module) searchOrders(ctx context.Context, in *orderQuery) (s search[id.
 		}
 	}
 	return search[id.ID, order.Order]{
-		db: m.journal.DB, table: orders,
+		db: m.journal.DB, table: orders, period: in.Period,
 		narrow:  func(q *bun.SelectQuery) *bun.SelectQuery { return in.narrow(q, paidFor) },
 		placeOf: func(o *order.Order) place { return place{o.PlacedAt, int64(o.OrderID)} },
 	}, in.check()
@@ -63,7 +63,7 @@ func (in *orderQuery) narrow(q *bun.SelectQuery, paidFor id.ID) *bun.SelectQuery
 	if in.RefundDue == "false" {
 		q.Where("COALESCE(refund_due, 0) <> 1")
 	}
-	return in.Period.narrow(q)
+	return q
 }
 
 func (m *module) listOrders(ctx context.Context, in *orderQuery) (web.Page[view], error) {
@@ -87,12 +87,12 @@ type paymentQuery struct {
 
 func (m *module) searchPayments(in *paymentQuery) search[int64, entry] {
 	return search[int64, entry]{
-		db: m.journal.DB, table: ledger,
+		db: m.journal.DB, table: ledger, period: in.Period,
 		narrow: func(q *bun.SelectQuery) *bun.SelectQuery {
 			if in.SaleID != "" {
 				q.Where("sale_id = ?", in.SaleID)
 			}
-			return in.narrow(q)
+			return q
 		},
 		placeOf: func(e *entry) place { return place{e.At, e.Position} },
 	}

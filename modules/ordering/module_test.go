@@ -26,7 +26,7 @@ const (
 // shop is ordering alone. Its helpers name an order by its path.
 type shop struct {
 	*testkit.Shop
-	t    *testing.T
+	t    testing.TB
 	wins int64
 }
 

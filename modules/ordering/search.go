@@ -33,16 +33,6 @@ func (p Period) check() error {
 	return nil
 }
 
-func (p Period) narrow(q *bun.SelectQuery) *bun.SelectQuery {
-	if !p.From.IsZero() {
-		q.Where("at >= ?", p.From.UnixMicro())
-	}
-	if !p.To.IsZero() {
-		q.Where("at < ?", p.To.UnixMicro())
-	}
-	return q
-}
-
 // place is where a row stands in a list.
 type place struct {
 	at clock.Time
@@ -53,23 +43,30 @@ type place struct {
 type search[K ~int64, S any] struct {
 	db      bun.IDB
 	table   *journal.Table[K, S]
+	period  Period
 	narrow  journal.Narrow
 	placeOf func(*S) place
 }
 
-func (s search[K, S]) after(ctx context.Context, last place, limit int) ([]*S, error) {
-	return s.table.List(ctx, s.db, func(q *bun.SelectQuery) *bun.SelectQuery {
-		if last.id != 0 {
+func (s search[K, S]) after(last place, limit int) journal.Narrow {
+	return func(q *bun.SelectQuery) *bun.SelectQuery {
+		if from := s.period.From; !from.IsZero() {
+			q.Where("at >= ?", from.UnixMicro())
+		}
+		// Given two upper bounds, SQLite may start every page from the looser.
+		if to := s.period.To; !to.IsZero() && (last.id == 0 || to.UnixMicro() <= int64(last.at)) {
+			q.Where("at < ?", to.UnixMicro())
+		} else if last.id != 0 {
 			q.Where("at <= ?0 AND (at < ?0 OR id < ?1)", last.at, last.id)
 		}
 		return s.narrow(q).OrderExpr("at DESC, id DESC").Limit(int64(limit))
-	})
+	}
 }
 
 // each visits every match. It holds no transaction and few rows, however many there are or however slow visit is.
 func (s search[K, S]) each(ctx context.Context, visit func(*S) error) error {
 	for last := (place{}); ; {
-		rows, err := s.after(ctx, last, rowsAtOnce)
+		rows, err := s.table.List(ctx, s.db, s.after(last, rowsAtOnce))
 		if err != nil {
 			return err
 		}
@@ -95,6 +92,6 @@ func pageOf[K ~int64, S, T any](ctx context.Context, s search[K, S], paging web.
 			return page, err
 		}
 	}
-	rows, err := s.after(ctx, last, paging.Limit+1)
+	rows, err := s.table.List(ctx, s.db, s.after(last, paging.Limit+1))
 	return web.PageOf(paging, rows, func(row *S) int64 { return s.placeOf(row).id }, show), err
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/goccy/go-json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	seckill "github.com/shopbell/shopbell/modules/seckill/events"
@@ -77,7 +78,7 @@ func TestAnExportHasEveryMatchOnce(t *testing.T) {
 func TestAnExportKeepsTextAsText(t *testing.T) {
 	s := open(t)
 	s.place(M{
-		"user_id": "9007199254740993", "address": "=HYPERLINK(\"x\")", "invoice": M{"title": "杭州公司", "tax_id": "091"},
+		"user_id": "9007199254740993", "address": "=HYPERLINK(\"x\")", "invoice": jsontext.Value(`{"title": "杭州公司", "tax_id": "091"}`),
 		"items": []M{{"sku": "0017", "title": "=1+1", "price": 5, "quantity": 2}},
 	})
 	require.Subset(t, s.csv(orders)[0], map[string]string{

@@ -1,0 +1,41 @@
+package ordering
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	seckill "github.com/shopbell/shopbell/modules/seckill/events"
+	"github.com/shopbell/shopbell/platform/testkit"
+)
+
+// SQLite plans without statistics, so its plan for an empty store is its plan for a full one.
+func TestEverySearchReadsOneIndexInOrder(t *testing.T) {
+	t.Setenv("SHOPBELL_TEST_DATABASE", "")
+	m := &module{journal: testkit.Start(t, testkit.Stub(seckill.Catalog), New()).Service.Journal("ordering")}
+	period := Period{From: time.Unix(1, 0), To: time.Unix(9, 0)}
+	for i, c := range []struct {
+		query orderQuery
+		index string
+	}{
+		{orderQuery{Period: period}, "(at>? AND at<?)"},
+		{orderQuery{RefundDue: "false"}, "_at_id_"},
+		{orderQuery{Period: period, Status: "paid"}, "(status=? AND at>? AND at<?)"},
+		{orderQuery{Period: period, Status: "paid", SaleID: "s"}, "(sale_id=? AND at>? AND at<?)"},
+		{orderQuery{Period: period, Status: "paid", SaleID: "s", RefundDue: "true"}, "(refund_due=? AND at>? AND at<?)"},
+		{orderQuery{Period: period, Status: "paid", SaleID: "s", RefundDue: "true", UserID: "u"}, "(user_id=? AND at>? AND at<?)"},
+		{orderQuery{Period: period, Status: "paid", UserID: "u", PaymentID: "p"}, "PRIMARY KEY"},
+	} {
+		s, err := m.searchOrders(t.Context(), &c.query)
+		require.NoError(t, err)
+		for _, last := range []place{{}, {at: 5e6, id: 1}} {
+			var steps []map[string]any
+			query := s.after(last, 20)(orders.From(s.db)).Column("state")
+			require.NoError(t, s.db.NewRaw("EXPLAIN QUERY PLAN ?", query).Scan(t.Context(), &steps))
+			require.Len(t, steps, 1, "case %d needs a sort: %v", i, steps)
+			require.Contains(t, fmt.Sprint(steps), c.index, "case %d", i)
+		}
+	}
+}
