@@ -67,8 +67,9 @@ type Journal struct {
 	stopped chan struct{}
 }
 
-// Open brings the module's tables up to date and starts its writer.
-func Open(ctx context.Context, db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) (*Journal, error) {
+// Attach gives a tool the journal as it is stored. It changes nothing, has no
+// writer for commands, and needs no Close.
+func Attach(db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) *Journal {
 	module := schema.Events.Module
 	j := &Journal{
 		Module: module, Schema: schema, DB: db, Clock: now,
@@ -82,6 +83,12 @@ func Open(ctx context.Context, db *database.DB, schema Schema, now clock.Clock, 
 		stopped:   make(chan struct{}),
 	}
 	j.view.mark.Store(&Mark{})
+	return j
+}
+
+// Open brings the module's tables up to date and starts its writer.
+func Open(ctx context.Context, db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) (*Journal, error) {
+	j, module := Attach(db, schema, now, log), schema.Events.Module
 	if err := db.Exclusive(ctx, module, func() error { return j.migrate(ctx) }); err != nil {
 		return nil, fmt.Errorf("open %s: %w", module, err)
 	}

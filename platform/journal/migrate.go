@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/shopbell/shopbell/platform/database"
 )
@@ -24,13 +23,29 @@ var migrations = []func(context.Context, *Journal) error{
 	},
 }
 
+var errNewerStore = errors.New("a newer Shopbell has written to this store; upgrade this binary")
+
 func (j *Journal) migrate(ctx context.Context) error {
+	if err := j.upgrade(ctx); err != nil {
+		return err
+	}
+	c, err := j.Condition(ctx)
+	if err != nil || c.Stale == "" {
+		return err
+	}
+	if c.Position > 0 {
+		j.log.Info("rebuilding projections from the log", "events", c.Position, "because", c.Stale)
+	}
+	return j.Rebuild(ctx)
+}
+
+func (j *Journal) upgrade(ctx context.Context) error {
 	h, err := j.ensureHead(ctx)
 	if err != nil {
 		return err
 	}
-	if h.Format > len(migrations) || h.Version > j.Schema.Version {
-		return errors.New("a newer Shopbell has written to this store; upgrade this binary")
+	if j.newer(h) {
+		return errNewerStore
 	}
 	for n := h.Format; n < len(migrations); n++ {
 		if err := migrations[n](ctx, j); err != nil {
@@ -40,19 +55,11 @@ func (j *Journal) migrate(ctx context.Context) error {
 			return err
 		}
 	}
+	return nil
+}
 
-	present, err := j.DB.Tables(ctx, j.Module+"_")
-	if err != nil {
-		return err
-	}
-	missing := slices.ContainsFunc(j.Schema.Tables, func(t Projection) bool { return !slices.Contains(present, t.Describe().Name) })
-	if h.Layout == j.layout && !missing {
-		return nil
-	}
-	if h.Position > 0 {
-		j.log.Info("rebuilding projections from the log", "events", h.Position)
-	}
-	return j.Rebuild(ctx)
+func (j *Journal) newer(h head) bool {
+	return h.Format > len(migrations) || h.Version > j.Schema.Version
 }
 
 func (j *Journal) ensureHead(ctx context.Context) (head, error) {

@@ -4,114 +4,154 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
+	"regexp"
 
 	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 )
 
-const replayBatch = 5000
-
-// Shadow is a second set of the module's tables, built from the log beside the
-// live ones. Until Swap, nothing that it does is seen.
-type Shadow struct {
-	// Suffix ends the name of each of its tables.
-	Suffix string
-	// Position is that of the last event projected.
-	Position int64
-
-	journal *Journal
+// Replay says how to build tables from the log.
+type Replay struct {
+	// Progress hears the position reached, and the head that is being made for. It is optional.
+	Progress func(position, head int64)
+	// Polite leaves a server that shares the database its turns at writing.
+	Polite bool
 }
+
+// shadow is a second set of the module's tables, built from the log beside the
+// live ones. Until swap, nothing that it does is seen.
+type shadow struct {
+	Replay
+	journal  *Journal
+	suffix   string
+	position int64 // of the last event projected
+	// unindexed is true until the indexes are made, or for good if none are wanted.
+	unindexed, wantIndexes bool
+}
+
+// shadowName matches a shadow's tables, and with an x the live ones that it has set aside.
+var shadowName = regexp.MustCompile(`__[0-9a-f]{6}x?$`)
 
 // Rebuild replaces the tables with ones built from the log.
 func (j *Journal) Rebuild(ctx context.Context) error {
-	s, err := j.NewShadow(ctx)
-	if err == nil {
-		err = s.Advance(ctx, math.MaxInt64)
-	}
-	if err == nil {
-		err = s.Swap(ctx)
-	}
-	return errors.Join(err, s.Drop(context.WithoutCancel(ctx)))
+	return j.withShadow(ctx, Replay{}, func(s *shadow) error { return s.replace(ctx) })
 }
 
-// NewShadow makes empty tables. The caller must Drop them, even after an error.
-func (j *Journal) NewShadow(ctx context.Context) (*Shadow, error) {
-	s := &Shadow{journal: j, Suffix: fmt.Sprintf("__%06x", rand.Uint32()>>8)}
-	for _, p := range j.Schema.Tables {
-		t := p.Describe()
-		if err := j.DB.CreateBare(ctx, t, t.Name+s.Suffix); err != nil {
-			return s, err
-		}
-	}
-	return s, nil
-}
-
-// Advance projects events up to a position, or to the head if that is lower.
-func (s *Shadow) Advance(ctx context.Context, through int64) error {
-	for s.Position < through {
-		events, err := s.journal.ReadFacts(ctx, Filter{After: s.Position, Through: through, Limit: replayBatch})
-		if err != nil || len(events) == 0 {
+// Replay is Rebuild for a tool: it waits for any other, and clears up after one that was killed.
+func (j *Journal) Replay(ctx context.Context, r Replay) error {
+	return j.alone(ctx, func() error {
+		if err := j.DB.Exclusive(ctx, j.Module, func() error { return j.upgrade(ctx) }); err != nil {
 			return err
 		}
-		if err := s.journal.DB.Update(ctx, func(sql *database.Tx) error { return s.project(ctx, sql, events) }); err != nil {
+		return j.withShadow(ctx, r, func(s *shadow) error { return s.replace(ctx) })
+	})
+}
+
+func (j *Journal) alone(ctx context.Context, replay func() error) error {
+	return j.DB.Exclusive(ctx, j.Module+"-replay", func() error {
+		// A server that rebuilds as it starts holds this second lock.
+		if err := j.DB.Exclusive(ctx, j.Module, func() error { return j.sweep(ctx) }); err != nil {
+			return err
+		}
+		return replay()
+	})
+}
+
+func (j *Journal) sweep(ctx context.Context) error {
+	c, err := j.Condition(ctx)
+	for _, name := range c.Leftovers {
+		err = errors.Join(err, j.discard(ctx, name, true))
+	}
+	return err
+}
+
+func (j *Journal) withShadow(ctx context.Context, r Replay, use func(*shadow) error) (err error) {
+	s := &shadow{Replay: r, journal: j, suffix: fmt.Sprintf("__%06x", rand.Uint32()>>8), unindexed: true}
+	defer func() {
+		ctx := context.WithoutCancel(ctx)
+		names, listErr := j.DB.Tables(ctx, j.Module+"_")
+		err = errors.Join(err, listErr)
+		for _, name := range names {
+			if suffix := shadowName.FindString(name); suffix == s.suffix || suffix == s.suffix+"x" {
+				err = errors.Join(err, j.discard(ctx, name, r.Polite))
+			}
+		}
+	}()
+	for _, p := range j.Schema.Tables {
+		t := p.Describe()
+		if err := j.turn(ctx, false, func() error { return j.DB.CreateBare(ctx, t, t.Name+s.suffix) }); err != nil {
+			return err
+		}
+	}
+	return use(s)
+}
+
+func (s *shadow) replace(ctx context.Context) error {
+	s.wantIndexes = true
+	// The later rounds take in what a server has written during those before.
+	for _, step := range []func(context.Context) error{s.catchUp, s.index, s.catchUp, s.catchUp, s.swap} {
+		if err := step(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Shadow) project(ctx context.Context, sql *database.Tx, events []event.Event) error {
-	tx := s.journal.newTx(ctx, sql, s.Suffix)
-	return tx.protect(func() {
+func (s *shadow) catchUp(ctx context.Context) error {
+	h, err := s.journal.readHead(ctx, s.journal.DB)
+	if err != nil {
+		return err
+	}
+	return s.advance(ctx, h.Position)
+}
+
+func (s *shadow) advance(ctx context.Context, through int64) error {
+	j := s.journal
+	return j.Scan(ctx, s.position, through, func(events []event.Event) error {
+		err := j.turn(ctx, s.Polite, func() error {
+			return j.DB.Update(ctx, func(sql *database.Tx) error { return s.project(ctx, sql, events) })
+		})
+		if err != nil {
+			return err
+		}
+		if s.position += int64(len(events)); s.Progress != nil {
+			s.Progress(s.position, through)
+		}
+		if s.wantIndexes && s.position > rowsInOneTurn && j.takesTurns(s.Polite) {
+			return s.index(ctx) // any later, and making them would keep the server waiting
+		}
+		return nil
+	})
+}
+
+func (s *shadow) project(ctx context.Context, sql *database.Tx, events []event.Event) error {
+	tx := s.journal.newTx(ctx, sql, s.suffix)
+	err := tx.protect(func() {
 		for i := range events {
 			s.journal.Schema.Project(tx, &events[i])
 		}
 		tx.flush()
-		s.Position = events[len(events)-1].Position
 	})
+	if err != nil {
+		return fmt.Errorf("project %s:%d to %d: %w", s.journal.Module, events[0].Position, events[len(events)-1].Position, err)
+	}
+	return nil
 }
 
-// Swap indexes the tables, catches up under the head's lock, and makes them the
-// live ones in a new epoch.
-func (s *Shadow) Swap(ctx context.Context) error {
-	j := s.journal
-	var pairs []database.Swap
-	for _, p := range j.Schema.Tables {
+func (s *shadow) index(ctx context.Context) error {
+	if !s.unindexed {
+		return nil
+	}
+	for _, p := range s.journal.Schema.Tables {
 		t := p.Describe()
-		pairs = append(pairs, database.Swap{Built: t.Name + s.Suffix, Live: t.Name})
-		if err := j.DB.CreateIndexes(ctx, t, t.Name+s.Suffix, t.Indexes); err != nil {
-			return err
+		for i := range t.Indexes {
+			err := s.journal.turn(ctx, s.Polite, func() error { return s.journal.DB.CreateIndexes(ctx, t, t.Name+s.suffix, t.Indexes[i:i+1]) })
+			if err != nil {
+				return err
+			}
 		}
 	}
-	if err := s.Advance(ctx, math.MaxInt64); err != nil {
-		return err
-	}
-	_, err := j.renew(ctx, func(sql *database.Tx, h *head) error {
-		h.Version, h.Layout = j.Schema.Version, j.layout
-		return sql.Swap(ctx, func(sql *database.Tx) error {
-			for s.Position < h.Position {
-				events, err := j.readFacts(ctx, sql, Filter{After: s.Position, Limit: replayBatch})
-				if err != nil {
-					return err
-				} else if len(events) == 0 {
-					return fmt.Errorf("the log of %s ends at %d, before its head at %d", j.Module, s.Position, h.Position)
-				}
-				if err := s.project(ctx, sql, events); err != nil {
-					return err
-				}
-			}
-			return nil
-		}, pairs)
-	})
-	return err
-}
-
-// Drop removes the tables, unless Swap has made them the live ones.
-func (s *Shadow) Drop(ctx context.Context) (err error) {
-	for _, p := range s.journal.Schema.Tables {
-		err = errors.Join(err, s.journal.DB.Drop(ctx, p.Describe().Name+s.Suffix))
-	}
-	return err
+	s.unindexed = false
+	return nil
 }

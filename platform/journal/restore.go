@@ -1,0 +1,99 @@
+package journal
+
+import (
+	"context"
+	"errors"
+
+	"github.com/uptrace/bun"
+
+	"github.com/shopbell/shopbell/platform/database"
+	"github.com/shopbell/shopbell/platform/event"
+)
+
+// ErrNotEmpty refuses a restore over events.
+var ErrNotEmpty = errors.New("it already has events")
+
+// Fence stops every server from writing to a log that is empty or, with force,
+// to any. A Rebuild or a Restore lets them again.
+func (j *Journal) Fence(ctx context.Context, force bool) error {
+	if err := j.upgrade(ctx); err != nil {
+		return err
+	}
+	_, err := j.renew(ctx, func(_ *database.Tx, h *head) error {
+		if h.Position > 0 && !force {
+			return ErrNotEmpty
+		}
+		h.Layout = 0
+		return nil
+	})
+	return err
+}
+
+// Wipe empties a fenced journal.
+func (j *Journal) Wipe(ctx context.Context) error {
+	if err := j.stand(ctx, Standing{}, true); err != nil {
+		return err
+	}
+	return errors.Join(j.sweep(ctx), j.DB.Drop(ctx, j.events.Name), j.DB.Create(ctx, j.events))
+}
+
+// stand sets the head, the parked events and the checkpoints. With rewind, the
+// consumers that are there stay enrolled, at the start.
+func (j *Journal) stand(ctx context.Context, s Standing, rewind bool) error {
+	_, err := j.renew(ctx, func(tx *database.Tx, h *head) error {
+		h.Position, h.At, h.Tick, h.Layout = s.Position, s.At, s.Tick, 0
+		reset := "DELETE FROM ?"
+		if rewind {
+			reset = "UPDATE ? SET position = 0"
+		}
+		_, errCheckpoints := tx.ExecContext(ctx, reset, bun.Ident(j.Checkpoints().Name))
+		_, errParked := tx.ExecContext(ctx, "DELETE FROM ?", bun.Ident(j.Parked().Name))
+		return errors.Join(errCheckpoints, errParked, insertAll(ctx, tx, j.Checkpoints(), s.Checkpoints), insertAll(ctx, tx, j.Parked(), s.Parked))
+	})
+	return err
+}
+
+// Restore fills a wiped journal from batches of decoded records, and builds its
+// tables. It then calls ready, and only if that succeeds lets servers write.
+func (j *Journal) Restore(ctx context.Context, s Standing, batches <-chan []Record, ready func() error) error {
+	if err := j.DB.Drop(ctx, j.events.Name); err != nil {
+		return err
+	}
+	if err := j.DB.CreateBare(ctx, j.events, j.events.Name); err != nil {
+		return err
+	}
+	return j.withShadow(ctx, Replay{}, func(built *shadow) error {
+		for records := range batches {
+			if err := j.DB.Update(ctx, func(tx *database.Tx) error { return built.restore(ctx, tx, records) }); err != nil {
+				return err
+			}
+			built.position += int64(len(records))
+		}
+		if built.position != s.Position {
+			return errors.Join(ctx.Err(), j.gap(built.position))
+		}
+		for _, step := range []func() error{
+			func() error { return j.DB.CreateIndexes(ctx, j.events, j.events.Name, j.events.Indexes) },
+			func() error { return built.index(ctx) },
+			func() error { return j.stand(ctx, s, false) },
+			ready,
+		} {
+			if err := step(); err != nil {
+				return err
+			}
+		}
+		return built.swap(context.WithoutCancel(ctx))
+	})
+}
+
+func (s *shadow) restore(ctx context.Context, tx *database.Tx, records []Record) error {
+	rows, events := make([]logRow, len(records)), make([]event.Event, len(records))
+	for i := range records {
+		r := &records[i]
+		rows[i], events[i] = rowOf(&r.Event, &receipt{key: r.Key, reply: r.Reply}), r.Event
+	}
+	if err := insertAll(ctx, tx, s.journal.events, rows); err != nil {
+		return err
+	}
+	return s.project(ctx, tx, events)
+}
