@@ -30,7 +30,12 @@ func assemble(context.Context, Config, clock.Clock, *slog.Logger) (*host.Service
 	panic(wire.Build(wire.FieldsOf(new(Config), "Platform"), Modules, host.Providers))
 }
 
-// OpenStorage opens the journals alone, for a tool beside the server.
-func OpenStorage(context.Context, Config, clock.Clock, *slog.Logger) (*host.Storage, func(), error) {
-	panic(wire.Build(wire.FieldsOf(new(Config), "Platform"), Modules, host.Providers))
+// Attach gives a tool beside the server the journals as they are stored.
+func Attach(context.Context, Config, clock.Clock, *slog.Logger) (*host.Storage, func(), error) {
+	panic(wire.Build(wire.FieldsOf(new(Config), "Platform"), Modules, host.ToolProviders))
+}
+
+// AttachNew is Attach for an import, which may be the first to use the store.
+func AttachNew(context.Context, Config, clock.Clock, *slog.Logger) (*host.Storage, func(), error) {
+	panic(wire.Build(wire.FieldsOf(new(Config), "Platform"), Modules, host.ImportProviders))
 }

@@ -64,7 +64,15 @@ func assemble(contextContext context.Context, config Config, clockClock clock.Cl
 	}
 	busBus := bus.New(redisRedis, logger)
 	shared := readmodel.NewShared(redisRedis)
-	service, err := host.NewService(contextContext, storage, deploymentDeployment, guard, api, busBus, shared, logger)
+	subscriptionConfig := hostConfig.Hooks
+	set, err := host.Subscribe(contextContext, subscriptionConfig, storage, logger)
+	if err != nil {
+		cleanup3()
+		cleanup2()
+		cleanup()
+		return nil, nil, err
+	}
+	service, err := host.NewService(contextContext, storage, deploymentDeployment, guard, api, busBus, shared, set, logger)
 	if err != nil {
 		cleanup3()
 		cleanup2()
@@ -78,8 +86,8 @@ func assemble(contextContext context.Context, config Config, clockClock clock.Cl
 	}, nil
 }
 
-// OpenStorage opens the journals alone, for a tool beside the server.
-func OpenStorage(contextContext context.Context, config Config, clockClock clock.Clock, logger *slog.Logger) (*host.Storage, func(), error) {
+// Attach gives a tool beside the server the journals as they are stored.
+func Attach(contextContext context.Context, config Config, clockClock clock.Clock, logger *slog.Logger) (*host.Storage, func(), error) {
 	v := Modules(config)
 	hostConfig := config.Platform
 	databaseConfig := hostConfig.Database
@@ -87,13 +95,31 @@ func OpenStorage(contextContext context.Context, config Config, clockClock clock
 	if err != nil {
 		return nil, nil, err
 	}
-	storage, cleanup2, err := host.OpenStorage(contextContext, v, store, clockClock, logger)
+	storage, err := host.Attach(contextContext, v, store, clockClock, logger)
 	if err != nil {
 		cleanup()
 		return nil, nil, err
 	}
 	return storage, func() {
-		cleanup2()
+		cleanup()
+	}, nil
+}
+
+// AttachNew is Attach for an import, which may be the first to use the store.
+func AttachNew(contextContext context.Context, config Config, clockClock clock.Clock, logger *slog.Logger) (*host.Storage, func(), error) {
+	v := Modules(config)
+	hostConfig := config.Platform
+	databaseConfig := hostConfig.Database
+	store, cleanup, err := database.Open(contextContext, databaseConfig)
+	if err != nil {
+		return nil, nil, err
+	}
+	storage, err := host.AttachNew(v, store, clockClock, logger)
+	if err != nil {
+		cleanup()
+		return nil, nil, err
+	}
+	return storage, func() {
 		cleanup()
 	}, nil
 }

@@ -80,5 +80,7 @@ func Timer[K cmp.Ordered, S any](h *Host, d timer.Deadlines[K, S]) *timer.Timer 
 
 // ReadModel keeps a kind of read in memory and in Redis.
 func ReadModel[T any](h *Host, d readmodel.Definition[T]) *readmodel.Model[T] {
-	return readmodel.New(h.Journal, h.service.shared, d)
+	m := readmodel.New(h.Journal, h.service.shared, d)
+	h.service.refills[h.Journal.Module] = append(h.service.refills[h.Journal.Module], m.Refill)
+	return m
 }

@@ -16,25 +16,27 @@ import (
 	"github.com/shopbell/shopbell/platform/deployment"
 	"github.com/shopbell/shopbell/platform/readmodel"
 	"github.com/shopbell/shopbell/platform/redis"
+	"github.com/shopbell/shopbell/platform/subscription"
 	"github.com/shopbell/shopbell/platform/timer"
 	"github.com/shopbell/shopbell/platform/web"
 )
 
 // Config is the platform's settings.
 type Config struct {
-	Database   database.Config   `embed:""`
-	Redis      redis.Config      `embed:""`
-	Deployment deployment.Config `embed:""`
-	Access     access.Config     `embed:""`
-	Web        web.Config        `embed:""`
+	Database   database.Config     `embed:""`
+	Redis      redis.Config        `embed:""`
+	Deployment deployment.Config   `embed:""`
+	Access     access.Config       `embed:""`
+	Web        web.Config          `embed:""`
+	Hooks      subscription.Config `embed:""`
 }
 
 // Providers builds a Storage or a Service from a Config, modules, a clock and a logger.
 var Providers = wire.NewSet(
-	wire.FieldsOf(new(Config), "Database", "Redis", "Deployment", "Access", "Web"),
+	wire.FieldsOf(new(Config), "Database", "Redis", "Deployment", "Access", "Web", "Hooks"),
 	database.Open, deployment.Load, OpenStorage,
 	redis.Open, bus.New, readmodel.NewShared,
-	access.NewGuard, web.New, NewService,
+	Subscribe, access.NewGuard, web.New, NewService,
 )
 
 // Service is one replica, assembled and not yet running.
@@ -46,18 +48,22 @@ type Service struct {
 	Bus        *bus.Bus
 	Timers     []*timer.Timer
 
-	shared *readmodel.Shared
-	work   []func(context.Context)
+	shared  *readmodel.Shared
+	hooks   *subscription.Set
+	refills map[string][]refill
+	work    []func(context.Context)
 }
 
 // NewService mounts every module.
 func NewService(ctx context.Context, storage *Storage, d *deployment.Deployment, guard *access.Guard,
-	api *web.API, b *bus.Bus, shared *readmodel.Shared, log *slog.Logger,
+	api *web.API, b *bus.Bus, shared *readmodel.Shared, hooks *subscription.Set, log *slog.Logger,
 ) (*Service, error) {
-	s := &Service{Storage: storage, Deployment: d, Guard: guard, API: api, Bus: b, shared: shared, work: []func(context.Context){b.Run}}
-	s.work = append(s.work, func(ctx context.Context) { guard.Watch(ctx, log) })
+	s := &Service{Storage: storage, Deployment: d, Guard: guard, API: api, Bus: b, shared: shared, hooks: hooks, refills: map[string][]refill{}}
+	s.work = append(s.work, b.Run, hooks.Run, func(ctx context.Context) { guard.Watch(ctx, log) })
 	s.mountStatus(api.System())
 	s.mountTokens(api.System())
+	s.mountParked(api.System())
+	s.mountMetrics(api.System())
 	for i, j := range s.Journals {
 		h := &Host{Journal: j, Routes: api.Module(j), Log: log.With("module", j.Module), Zone: d.Zone, ctx: ctx, service: s}
 		h.Go(j.Poll)
@@ -68,6 +74,11 @@ func NewService(ctx context.Context, storage *Storage, d *deployment.Deployment,
 		}
 	}
 	return s, nil
+}
+
+// Subscribe makes the event webhooks of a Storage.
+func Subscribe(ctx context.Context, cfg subscription.Config, storage *Storage, log *slog.Logger) (*subscription.Set, error) {
+	return subscription.New(ctx, cfg, storage.Journals, log)
 }
 
 // Serve runs until ctx ends. It then finishes the requests that it has accepted

@@ -11,6 +11,7 @@ import (
 
 // Storage is every module's journal: all that a tool beside the server needs.
 type Storage struct {
+	Store   *database.Store
 	Modules []Module
 	// Journals are in the order of Modules.
 	Journals []*journal.Journal
@@ -18,7 +19,10 @@ type Storage struct {
 
 // OpenStorage opens the journals. The function that it returns closes them.
 func OpenStorage(ctx context.Context, modules []Module, store *database.Store, now clock.Clock, log *slog.Logger) (*Storage, func(), error) {
-	s := &Storage{Modules: modules}
+	if err := refuseImport(ctx, store); err != nil {
+		return nil, nil, err
+	}
+	s := &Storage{Modules: modules, Store: store}
 	for _, m := range modules {
 		db, err := store.For(m.Schema.Events.Module)
 		var j *journal.Journal

@@ -58,7 +58,15 @@ func assemble(contextContext context.Context, config host.Config, arg []host.Mod
 	}
 	busBus := bus.New(redisRedis, logger)
 	shared := readmodel.NewShared(redisRedis)
-	service, err := host.NewService(contextContext, storage, deploymentDeployment, guard, api, busBus, shared, logger)
+	subscriptionConfig := config.Hooks
+	set, err := host.Subscribe(contextContext, subscriptionConfig, storage, logger)
+	if err != nil {
+		cleanup3()
+		cleanup2()
+		cleanup()
+		return nil, nil, err
+	}
+	service, err := host.NewService(contextContext, storage, deploymentDeployment, guard, api, busBus, shared, set, logger)
 	if err != nil {
 		cleanup3()
 		cleanup2()

@@ -1,0 +1,83 @@
+package doctor
+
+import (
+	"context"
+	"strings"
+
+	"github.com/shopbell/shopbell/platform/journal"
+)
+
+const (
+	restoreAdvice = "Restore all modules from one export with shopbell import."
+	farBehind     = 10_000
+)
+
+func (d *doctor) migrations(ctx context.Context) error {
+	well := true
+	for _, j := range d.Journals {
+		c, err := j.Condition(ctx)
+		if err != nil {
+			return err
+		}
+		if c.Migrations > 0 {
+			d.report(Warning, "migrations", "Take an export, then start this version's server, which runs them.", "%s has %d to run", j.Module, c.Migrations)
+		}
+		if c.Stale != "" {
+			d.report(Problem, "migrations", "Run shopbell replay "+j.Module+".", "%s: %s", j.Module, c.Stale)
+		}
+		if len(c.Leftovers) > 0 {
+			d.report(Warning, "migrations", "Unless a replay is running, run shopbell replay --verify "+j.Module+", which drops them.",
+				"a replay has left %s", strings.Join(c.Leftovers, ", "))
+		}
+		well = well && c.Migrations == 0 && c.Stale == ""
+	}
+	if well {
+		d.ok("migrations", "the store is as this version needs it")
+	}
+	return nil
+}
+
+func (d *doctor) logs(ctx context.Context, cut []journal.Standing) error {
+	var total, lost int64
+	for i, j := range d.Journals {
+		n, err := j.Count(ctx, cut[i].Position)
+		if err != nil {
+			return err
+		} else if n != cut[i].Position {
+			d.report(Problem, "logs", restoreAdvice, "%s holds %d of its %d events", j.Module, n, cut[i].Position)
+		}
+		total, lost = total+n, lost+cut[i].Position-n
+	}
+	if lost == 0 {
+		d.ok("logs", "%d events, with no gap", total)
+	}
+	return nil
+}
+
+func (d *doctor) consumers(cut []journal.Standing) {
+	heads := map[string]int64{}
+	for _, s := range cut {
+		heads[s.Module] = s.Position
+	}
+	well := true
+	for _, s := range cut {
+		if len(s.Parked) > 0 {
+			well = false
+			d.report(Problem, "consumers", "Read the errors with shopbell parked, mend their cause, and run shopbell parked retry.",
+				"%s has parked %d events", s.Module, len(s.Parked))
+		}
+		for _, c := range s.Checkpoints {
+			lag := heads[c.Source] - c.Position
+			if lag < 0 {
+				d.report(Problem, "consumers", restoreAdvice, "%s has handled %s up to %d, but that log ends at %d", c.Consumer, c.Source, c.Position, heads[c.Source])
+			} else if lag > farBehind {
+				d.report(Warning, "consumers", "If this does not shrink, check that a server runs and reaches Redis, or the webhook's receiver.",
+					"%s is %d events behind %s", c.Consumer, lag, c.Source)
+			}
+			well = well && lag >= 0 && lag <= farBehind
+		}
+	}
+	if well {
+		d.ok("consumers", "none is far behind, and nothing is parked")
+	}
+}

@@ -1,0 +1,97 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/google/wire"
+
+	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/database"
+	"github.com/shopbell/shopbell/platform/event"
+	"github.com/shopbell/shopbell/platform/journal"
+)
+
+// These build a Storage that has no writers, for a tool beside the server.
+var (
+	ToolProviders   = wire.NewSet(wire.FieldsOf(new(Config), "Database"), database.Open, Attach)
+	ImportProviders = wire.NewSet(wire.FieldsOf(new(Config), "Database"), database.Open, AttachNew)
+)
+
+// Attach finds the journals of a store that is in use, and makes and changes nothing.
+func Attach(ctx context.Context, modules []Module, store *database.Store, now clock.Clock, log *slog.Logger) (*Storage, error) {
+	missing := fmt.Errorf("%s holds no Shopbell store; give the server's --data-dir or --database", store)
+	if slices.ContainsFunc(modules, func(m Module) bool { return !store.Has(m.Schema.Events.Module) }) {
+		return nil, missing
+	}
+	if err := refuseImport(ctx, store); err != nil {
+		return nil, err
+	}
+	s, err := AttachNew(modules, store, now, log)
+	if err != nil {
+		return nil, err
+	}
+	for _, j := range s.Journals {
+		if _, err := j.Condition(ctx); errors.Is(err, journal.ErrNoLog) {
+			return nil, missing
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", j.Module, err)
+		}
+	}
+	return s, nil
+}
+
+// AttachNew is Attach for a store in any state, or none.
+func AttachNew(modules []Module, store *database.Store, now clock.Clock, log *slog.Logger) (*Storage, error) {
+	s := &Storage{Modules: modules, Store: store}
+	for _, m := range modules {
+		db, err := store.For(m.Schema.Events.Module)
+		if err != nil {
+			return nil, err
+		}
+		s.Journals = append(s.Journals, journal.Attach(db, m.Schema, now, log))
+	}
+	return s, nil
+}
+
+// Choose returns the journals of the named modules, or with no names, all.
+func (s *Storage) Choose(names ...string) (chosen []*journal.Journal, err error) {
+	var known []string
+	for _, j := range s.Journals {
+		known = append(known, j.Module)
+		if len(names) == 0 || slices.Contains(names, j.Module) {
+			chosen = append(chosen, j)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("unknown module %q; the modules are %s", name, strings.Join(known, ", "))
+		}
+	}
+	return chosen, nil
+}
+
+type refill func(context.Context, []event.Event) (int, error)
+
+const refillEvents = 10_000
+
+// Refill builds in Redis the entries of a module's read models that recent
+// events touched, and returns how many.
+func (s *Service) Refill(ctx context.Context, module string) (entries int, err error) {
+	j := s.Journal(module)
+	head, err := j.Refresh()
+	if err != nil {
+		return 0, err
+	}
+	recent, err := j.ReadFacts(ctx, journal.Filter{After: head.Position - refillEvents, Limit: refillEvents})
+	for i := 0; err == nil && i < len(s.refills[module]); i++ {
+		var n int
+		n, err = s.refills[module][i](ctx, recent)
+		entries += n
+	}
+	return entries, err
+}
