@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
 
 	"github.com/shopbell/shopbell"
 	"github.com/shopbell/shopbell/platform/clock"
@@ -16,8 +15,15 @@ type serve struct {
 	Config shopbell.Config `embed:""`
 }
 
-func (s *serve) Run(ctx context.Context) error {
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+func (*serve) Help() string {
+	return `Examples:
+
+	shopbell serve
+	shopbell serve --config shopbell.yaml
+	shopbell serve --listen :8080 --database postgres://shop@db/shop --redis redis://cache`
+}
+
+func (s *serve) Run(ctx context.Context, log *slog.Logger) error {
 	listener, err := net.Listen("tcp", s.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
