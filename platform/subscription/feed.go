@@ -163,6 +163,5 @@ func (f *feed) save() error {
 func (f *feed) write(tx *journal.Tx, position int64) {
 	table := f.source.Checkpoints()
 	row := journal.Checkpoint{Consumer: f.consumer(), Source: f.source.Module, Position: position}
-	tx.Changed()
-	tx.Must(tx.SQL().Write(tx.Context(), database.Write{Table: table, Rows: [][]any{table.Values(&row)}, Update: []string{"position"}}))
+	tx.Write(database.Write{Table: table, Rows: [][]any{table.Values(&row)}, Update: []string{"position"}})
 }
