@@ -1,6 +1,9 @@
 package notification
 
 import (
+	"context"
+	"time"
+
 	"github.com/uptrace/bun"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
@@ -13,9 +16,27 @@ import (
 	"github.com/shopbell/shopbell/platform/timer"
 )
 
+const (
+	// A campaign keeps at most this far ahead of the inbox, where an order's message would queue behind it.
+	maxBacklog = 2 * pageSize
+	// It waits no longer than this at a time, so a consumer that has stopped only slows it.
+	maxHoldBack = 500 * time.Millisecond
+)
+
 // runCampaigns sends one page of one campaign at a time, so other commands get their turn between pages.
 func (m *module) runCampaigns(h *host.Host) {
-	host.Timer(h, timer.Deadlines[id.ID, campaign.Campaign]{Table: campaigns, Column: "due_at", Fire: m.advance, Room: func() int { return 1 }})
+	host.Timer(h, timer.Deadlines[id.ID, campaign.Campaign]{Table: campaigns, Column: "due_at", Fire: m.advance, Room: func() int {
+		holdBack(h)
+		return 1
+	}})
+}
+
+func holdBack(h *host.Host) {
+	ctx, cancel := context.WithTimeout(context.Background(), maxHoldBack)
+	defer cancel()
+	for backlog, err := h.Backlog(ctx); err == nil && backlog > maxBacklog && ctx.Err() == nil; backlog, err = h.Backlog(ctx) {
+		time.Sleep(2 * time.Millisecond)
+	}
 }
 
 func (m *module) advance(tx *journal.Tx, c *campaign.Campaign) error {

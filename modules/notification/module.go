@@ -66,7 +66,7 @@ func mount(h *host.Host, cfg Config) error {
 	web.Handle(r, "GET /campaigns", "List campaigns", m.listCampaigns)
 	web.Handle(r, "GET /campaigns/{id}", "Get a campaign", m.getCampaign)
 	web.Handle(r, "DELETE /campaigns/{id}", "Cancel a campaign", m.cancelCampaign)
-	web.Handle(r, "POST /campaigns/{id}/recipients", "Add recipients", m.addRecipients,
+	web.Handle(r, "POST /campaigns/{id}/recipients", "Add recipients", m.addRecipients, web.TakesCSV,
 		web.Doc("The body is CSV with a user_id column; other columns are template data. Refuses with 409 not_draft, too_many_files or upload_overtaken."))
 	web.Handle(r, "POST /campaigns/{id}/start", "Start a campaign", m.startCampaign, web.Doc("Refuses with 409 no_recipients or campaign_cancelled."))
 
