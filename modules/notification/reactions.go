@@ -42,7 +42,7 @@ func items(lines []ordering.Item) variable {
 }
 
 func (m *module) tellPlaced(e ordering.Placed) journal.Effect {
-	return m.tell(template.OrderPlaced, e.Ref, amount("total", e.Total, e.Currency), instant("pay_by", e.PayBy), items(e.Items))
+	return m.tell(template.OrderPlaced, e.Ref, amount("total", e.AmountDue(), e.Currency), instant("pay_by", e.PayBy), items(e.Items))
 }
 
 func (m *module) tellPaid(e ordering.Paid) journal.Effect {
