@@ -40,7 +40,7 @@ func (s *inboxScenario) Validate() error {
 func (s *inboxScenario) Run(ctx context.Context, b *bench) error {
 	return b.race(b.Stacks, func(stack string, record recorder) error {
 		return b.withFresh(stack, s.Connections, func(c *contestant) error {
-			t := &inboxTour{inboxScenario: s, ctx: ctx, c: c, record: record, users: s.Stored / inboxPage}
+			t := &inboxTour{inboxScenario: s, tour: tour{ctx: ctx, c: c, record: record, connections: s.Connections}, users: s.Stored / inboxPage}
 			t.seed()
 			t.pages()
 			t.heavyPages()
@@ -53,27 +53,11 @@ func (s *inboxScenario) Run(ctx context.Context, b *bench) error {
 	})
 }
 
-// inboxTour takes one server through the inbox's routes. After a failure its steps do nothing.
+// inboxTour takes one server through the inbox's routes.
 type inboxTour struct {
 	*inboxScenario
-	ctx    context.Context
-	c      *contestant
-	record recorder
-	users  int
-	err    error
-}
-
-// step sends count requests, and records their rate if it has a name.
-func (t *inboxTour) step(name string, count int, check func(int, int, []byte) error, build func(int, *load.Request)) {
-	if t.err != nil {
-		return
-	}
-	result, err := t.c.load(t.ctx, load.Job{Connections: t.Connections, Count: count, Build: build, Check: check})
-	if err != nil {
-		t.err = fmt.Errorf("%s: %w", name, err)
-	} else if name != "" {
-		t.record(figure{name: name}, result.Rate())
-	}
+	tour
+	users int
 }
 
 func (t *inboxTour) user(n int) string { return string(appendBuyer(nil, n%t.users)) }

@@ -20,9 +20,10 @@ import (
 type commands struct {
 	Bench bench `embed:""`
 
-	Buy    buyScenario    `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
-	Orders ordersScenario `cmd:"" help:"Time ordering's routes on a new and a full store, and a mass expiry."`
-	Inbox  inboxScenario  `cmd:"" help:"Time the inbox on a full store, and a broadcast to open streams."`
+	Buy           buyScenario           `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
+	Orders        ordersScenario        `cmd:"" help:"Time ordering's routes on a new and a full store, and a mass expiry."`
+	Inbox         inboxScenario         `cmd:"" help:"Time the inbox on a full store, and a broadcast to open streams."`
+	Notifications notificationsScenario `cmd:"" help:"Time notification's routes, scheduled sends and a campaign."`
 
 	Recipe recipe.Config `cmd:"" hidden:"" help:"Serve the recipe."`
 }
