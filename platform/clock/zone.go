@@ -2,28 +2,25 @@ package clock
 
 import (
 	"fmt"
-	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	"github.com/shopbell/shopbell/platform/cache"
 )
 
 // Loading a zone parses its rules, which is too slow to do for each decision.
-var zones = sync.OnceValue(func() *otter.Cache[string, *time.Location] {
-	return otter.Must(&otter.Options[string, *time.Location]{MaximumSize: 2048})
-})
+var zones = cache.New[*time.Location](2048, nil)
 
 // Zone returns the IANA zone of that name. It refuses "" and "Local", which
 // would mean something else on another machine.
 func Zone(name string) (*time.Location, error) {
-	if zone, ok := zones().GetIfPresent(name); ok {
+	if zone, ok := zones.Get(name); ok {
 		return zone, nil
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil || name == "" || name == "Local" {
 		return nil, fmt.Errorf("unknown time zone %q: expected an IANA name such as Europe/Berlin", name)
 	}
-	zones().Set(name, zone)
+	zones.Set(name, zone)
 	return zone, nil
 }
 

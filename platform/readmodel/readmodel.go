@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/goccy/go-json/v2"
-	"github.com/maypok86/otter/v2"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/uptrace/bun"
 	"golang.org/x/sync/singleflight"
 
+	"github.com/shopbell/shopbell/platform/cache"
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
@@ -46,7 +46,7 @@ type Model[T any] struct {
 	journal *journal.Journal
 	shared  *Shared
 	stamps  *stamps
-	memory  *otter.Cache[string, *entry[T]]
+	memory  cache.Cache[*entry[T]]
 	fills   singleflight.Group
 
 	fromMemory, fromRedis, fromSQL prometheus.Counter
@@ -67,10 +67,7 @@ func New[T any](j *journal.Journal, shared *Shared, d Definition[T]) *Model[T] {
 	}
 	m := &Model[T]{
 		Definition: d, journal: j, shared: shared, stamps: newStamps(d.Touches),
-		memory: otter.Must(&otter.Options[string, *entry[T]]{
-			MaximumWeight: d.MemoryMB << 20,
-			Weigher:       func(key string, e *entry[T]) uint32 { return uint32(len(key) + e.size + 128) },
-		}),
+		memory:     cache.New(d.MemoryMB<<20, func(key string, e *entry[T]) int { return len(key) + e.size + 128 }),
 		fromMemory: metrics.Reads.WithLabelValues(d.Name, "memory"),
 		fromRedis:  metrics.Reads.WithLabelValues(d.Name, "redis"),
 		fromSQL:    metrics.Reads.WithLabelValues(d.Name, "sql"),
@@ -89,7 +86,7 @@ func (m *Model[T]) Get(ctx context.Context, key string) (T, error) {
 // GetMarked is Get with the place in the log that the entry was built at.
 func (m *Model[T]) GetMarked(ctx context.Context, key string) (value T, at journal.Mark, err error) {
 	need, now := m.need(key), m.journal.Clock()
-	if e, ok := m.memory.GetIfPresent(key); ok && e.serves(need, now) {
+	if e, ok := m.memory.Get(key); ok && e.serves(need, now) {
 		m.fromMemory.Inc()
 		return e.Value, e.Mark, nil
 	}

@@ -4,14 +4,14 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/text/language"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
+	"github.com/shopbell/shopbell/platform/cache"
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/money"
 )
@@ -66,23 +66,16 @@ type Reader struct {
 	Zone   *time.Location
 }
 
-type price struct {
-	amount           int64
-	currency, locale string
-}
-
 // Formatting costs more than the rest of a message, and a sale has few prices.
-var prices = sync.OnceValue(func() *otter.Cache[price, string] {
-	return otter.Must(&otter.Options[price, string]{MaximumSize: 4096})
-})
+var prices = cache.New[string](4096, nil)
 
 // Money writes an amount of minor units.
 func (r Reader) Money(amount int64, currency string) string {
-	key := price{amount, currency, r.Locale}
-	text, ok := prices().GetIfPresent(key)
+	key := strconv.FormatInt(amount, 10) + currency + r.Locale
+	text, ok := prices.Get(key)
 	if !ok {
 		text = money.Format(amount, currency, r.Locale)
-		prices().Set(key, text)
+		prices.Set(key, text)
 	}
 	return text
 }
