@@ -69,7 +69,7 @@ func (p *publisher) take() (next page) {
 
 func (p *publisher) run(ctx context.Context) {
 	// This fails only without a client. Closing it would close the client, which is shared.
-	out, _ := redisstream.NewPublisher(redisstream.PublisherConfig{Client: p.bus.redis.Client, DefaultMaxlen: streamPages}, nil)
+	out, _ := redisstream.NewPublisher(redisstream.PublisherConfig{Client: redis.Client(p.bus.redis), DefaultMaxlen: streamPages}, nil)
 	idle := time.NewTimer(0)
 	for failing := false; ; idle.Reset(heartbeat) {
 		select {

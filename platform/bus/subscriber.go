@@ -6,6 +6,8 @@ import (
 
 	"github.com/ThreeDotsLabs/watermill-redisstream/pkg/redisstream"
 	"github.com/ThreeDotsLabs/watermill/message"
+
+	"github.com/shopbell/shopbell/platform/redis"
 )
 
 const (
@@ -32,7 +34,7 @@ func (b *Bus) listen(ctx context.Context, c *Consumer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	in, err := redisstream.NewSubscriber(redisstream.SubscriberConfig{
-		Client:                        b.redis.Blocking,
+		Client:                        redis.Blocking(b.redis),
 		Unmarshaller:                  payloadOnly{},
 		Consumer:                      b.member,
 		ConsumerGroup:                 c.Name,

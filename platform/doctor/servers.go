@@ -96,12 +96,12 @@ func (d *doctor) redis(ctx context.Context, cfg redis.Config) error {
 	defer release()
 	ctx, cancel := context.WithTimeout(ctx, 5*redis.Timeout)
 	defer cancel()
-	if err := r.Client.Ping(ctx).Err(); err != nil {
+	if err := redis.Client(r).Ping(ctx).Err(); err != nil {
 		d.report(Problem, "redis", "Start it, or correct --redis. Nothing is lost, but orders and messages wait for it.", "it does not answer: %v", err)
 		return nil
 	}
 	// INFO works on managed servers, which refuse CONFIG.
-	text, err := r.Client.Info(ctx, "memory").Result()
+	text, err := redis.Client(r).Info(ctx, "memory").Result()
 	info := map[string]string{}
 	for line := range strings.Lines(text) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), ":")

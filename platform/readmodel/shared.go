@@ -61,17 +61,21 @@ func (s *Shared) call(ctx context.Context, do func(context.Context) ([]byte, err
 	return data
 }
 
+// Inlining get or set would show go-redis to every module; see redis.Redis.
+//
+//go:noinline
 func (s *Shared) get(ctx context.Context, name string) []byte {
 	return s.call(ctx, func(ctx context.Context) ([]byte, error) {
-		return s.redis.Client.Get(ctx, s.redis.Key(name)).Bytes()
+		return redis.Client(s.redis).Get(ctx, s.redis.Key(name)).Bytes()
 	})
 }
 
+//go:noinline
 func (s *Shared) set(ctx context.Context, name string, data []byte) {
 	if len(data) > maxEntryBytes {
 		return
 	}
 	s.call(ctx, func(ctx context.Context) ([]byte, error) {
-		return nil, s.redis.Client.Set(ctx, s.redis.Key(name), data, ttl+rand.N(ttl)).Err()
+		return nil, redis.Client(s.redis).Set(ctx, s.redis.Key(name), data, ttl+rand.N(ttl)).Err()
 	})
 }

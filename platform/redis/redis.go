@@ -25,14 +25,20 @@ const Timeout = time.Second
 
 // Redis is a connection, which need not be up.
 type Redis struct {
-	Client goredis.UniversalClient
-	// Blocking is for reads that wait, which would use up Client's pool.
-	Blocking goredis.UniversalClient
 	// Embedded is true if the server lives in this process.
 	Embedded bool
 
 	prefix string
+	// These are untyped, and reached by functions, because every package that can
+	// see go-redis's types compiles seconds' worth of its generic code again.
+	client, blocking any
 }
+
+// Client returns the client for ordinary calls.
+func Client(r *Redis) goredis.UniversalClient { return r.client.(goredis.UniversalClient) }
+
+// Blocking returns the client for reads that wait, which would use up the other's pool.
+func Blocking(r *Redis) goredis.UniversalClient { return r.blocking.(goredis.UniversalClient) }
 
 // Open does not wait for the server, so a replica can start while it is away.
 // The function that it returns closes the connection.
@@ -53,9 +59,9 @@ func Open(cfg Config, d *deployment.Deployment) (*Redis, func(), error) {
 		stop()
 		return nil, nil, fmt.Errorf("--redis: %w", err)
 	}
-	r.Client, r.Blocking = connect(), connect()
+	r.client, r.blocking = connect(), connect()
 	return r, func() {
-		_ = errors.Join(r.Client.Close(), r.Blocking.Close())
+		_ = errors.Join(Client(r).Close(), Blocking(r).Close())
 		stop()
 	}, nil
 }

@@ -13,7 +13,7 @@ func client(t *testing.T, url string) goredis.UniversalClient {
 	r, release, err := Open(Config{URL: url}, &deployment.Deployment{})
 	require.NoError(t, err)
 	t.Cleanup(release)
-	return r.Client
+	return Client(r)
 }
 
 func TestTheURLChoosesTheTopology(t *testing.T) {
