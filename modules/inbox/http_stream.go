@@ -101,7 +101,8 @@ func (s *session) tell(ctx context.Context, news live.News) (lapse clock.Time, e
 		}
 		s.hold(box)
 	}
-	v, err := s.viewWith(ctx, s.box, never, s.segments)
+	// A broadcast counts once the reader has had it, though its board may show it sooner.
+	v, err := s.viewWith(ctx, s.box, s.sent, s.segments)
 	if err != nil {
 		return 0, err
 	}

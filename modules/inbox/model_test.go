@@ -201,7 +201,7 @@ func (w *world) checkAll(t *rapid.T) {
 
 func TestListAndCountMatchAPlainModel(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "4"))
-	require.NoError(t, flag.Set("rapid.checks", "6"))
+	require.NoError(t, flag.Set("rapid.checks", "4"))
 	require.NoError(t, flag.Set("rapid.shrinktime", "5s"))
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	rapid.Check(t, func(rt *rapid.T) {

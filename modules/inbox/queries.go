@@ -8,6 +8,7 @@ import (
 	"github.com/goccy/go-json/v2"
 	"github.com/uptrace/bun"
 
+	"github.com/shopbell/shopbell/modules/inbox/events"
 	"github.com/shopbell/shopbell/modules/inbox/internal/mailbox"
 	"github.com/shopbell/shopbell/modules/inbox/internal/message"
 	"github.com/shopbell/shopbell/platform/clock"
@@ -52,7 +53,9 @@ func scanCopies(ctx context.Context, q *bun.SelectQuery) (found []*mailbox.Copy,
 			return nil, err
 		}
 		if c.Text == nil {
-			var shared mailbox.Copy
+			var shared struct {
+				Text *events.Text `json:"text"`
+			}
 			if err := json.Unmarshal(first, &shared); err != nil {
 				return nil, err
 			}
