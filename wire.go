@@ -19,7 +19,7 @@ import (
 // Modules lists the product's modules.
 func Modules(cfg Config) []host.Module {
 	return []host.Module{
-		seckill.New(),
+		seckill.New(cfg.Seckill),
 		ordering.New(),
 		notification.New(cfg.Notification),
 		inbox.New(),

@@ -128,5 +128,5 @@ func AttachNew(contextContext context.Context, config Config, clockClock clock.C
 
 // Modules lists the product's modules.
 func Modules(cfg Config) []host.Module {
-	return []host.Module{seckill.New(), ordering.New(), notification.New(cfg.Notification), inbox.New()}
+	return []host.Module{seckill.New(cfg.Seckill), ordering.New(), notification.New(cfg.Notification), inbox.New()}
 }

@@ -3,12 +3,14 @@ package seckill
 import (
 	"context"
 	"hash/maphash"
+	"slices"
 	"sync"
 
 	"github.com/uptrace/bun"
 
 	"github.com/shopbell/shopbell/modules/seckill/events"
 	"github.com/shopbell/shopbell/modules/seckill/internal/sale"
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/host"
 	"github.com/shopbell/shopbell/platform/id"
@@ -24,7 +26,7 @@ const (
 // doors turns buyers away from memory, without the head's lock or a query.
 //
 // A sale gets a door when the writer first refuses it. The door follows the
-// committed log, and knows the sale and who has ever bought in it. It only ever
+// committed log, and knows the sale and who has ever bought or queued in it. It only
 // refuses, and only strangers: what a past buyer hears is for the writer to say.
 type doors struct {
 	journal *journal.Journal
@@ -51,7 +53,7 @@ func newDoors(h *host.Host) *doors {
 }
 
 // refusal returns why a cart cannot be had, or nil if the writer must decide.
-func (d *doors) refusal(saleID string, cart sale.Cart) error {
+func (d *doors) refusal(saleID string, cart sale.Cart, now clock.Time) error {
 	d.mu.RLock()
 	defer d.mu.RUnlock()
 	door := d.bySale[saleID]
@@ -61,12 +63,20 @@ func (d *doors) refusal(saleID string, cart sale.Cart) error {
 	if _, known := door.buyers[maphash.String(d.seed, cart.UserID)]; known {
 		return nil
 	}
-	_, err := door.sale.Admit(cart, nil)
-	return err
+	if due := door.sale.QueueDueAt(); due != 0 && due <= now {
+		return nil // the queue is about to move, which may change the answer
+	}
+	return door.sale.Refusal(cart, now)
 }
 
-// want asks for a sale to be given a door.
-func (d *doors) want(saleID string) {
+// crowdRefusals are those that everyone who comes next is likely to hear too.
+var crowdRefusals = []error{sale.ErrSoldOut, sale.ErrSoldOutToday, sale.ErrQueueFull, sale.ErrNotStarted, sale.ErrPaused, sale.ErrEnded}
+
+// heard takes a refusal by the writer, and has the sale given a door if it needs one.
+func (d *doors) heard(saleID string, refusal error) {
+	if !slices.Contains(crowdRefusals, refusal) {
+		return
+	}
 	select {
 	case d.wanted <- saleID:
 	default:
@@ -144,12 +154,19 @@ func (d *doors) follow(door *door, e *event.Event) {
 		door.missed = append(door.missed, *e)
 	case e.Position > door.position:
 		door.sale.Evolve(e)
-		if f, ok := e.Fact.(events.Reserved); ok {
-			before := len(door.buyers)
-			door.buyers[maphash.String(d.seed, f.UserID)] = struct{}{}
-			d.buyers += len(door.buyers) - before
+		switch f := e.Fact.(type) {
+		case events.Reserved:
+			d.know(door, f.UserID)
+		case events.Queued:
+			d.know(door, f.UserID)
 		}
 	}
+}
+
+func (d *doors) know(door *door, userID string) {
+	before := len(door.buyers)
+	door.buyers[maphash.String(d.seed, userID)] = struct{}{}
+	d.buyers += len(door.buyers) - before
 }
 
 func (d *doors) trim() {

@@ -2,7 +2,7 @@ package seckill
 
 import (
 	"context"
-	"errors"
+	"net/http"
 
 	"github.com/shopbell/shopbell/modules/seckill/events"
 	"github.com/shopbell/shopbell/modules/seckill/internal/sale"
@@ -11,10 +11,16 @@ import (
 	"github.com/shopbell/shopbell/platform/web"
 )
 
+const buyDoc = "201 when the stock is held; with `wait` and no stock, 202 and a place in the queue. " +
+	"409 `not_started`, `paused`, `ended`, `region_not_served`, `limit_reached` (with the user's `order_id`), " +
+	"`sold_out`, `daily_stock_sold_out`, `queue_full`; 404 `sale_not_found`; 429 `rate_limited`."
+
 // Purchase is the body of a purchase.
 type Purchase struct {
 	UserID web.Name   `json:"user_id"`
 	Items  []cartLine `json:"items,omitempty" minItems:"1" maxItems:"100" doc:"By default, one unit of a one-item sale."`
+	Region *web.Name  `json:"region,omitempty" doc:"Needed where the sale has regions."`
+	Wait   bool       `json:"wait,omitzero" doc:"Join the queue if there is no stock."`
 }
 
 type cartLine struct {
@@ -23,35 +29,55 @@ type cartLine struct {
 }
 
 func (p *Purchase) cart() sale.Cart {
-	cart := sale.Cart{UserID: string(p.UserID)}
+	cart := sale.Cart{UserID: string(p.UserID), Wait: p.Wait}
+	if p.Region != nil {
+		cart.Region = string(*p.Region)
+	}
 	for _, line := range p.Items {
 		cart.Items = append(cart.Items, events.Line{SKU: string(line.SKU), Quantity: line.Quantity})
 	}
 	return cart
 }
 
-type reservation struct {
+// Outcome is where a cart stands.
+type Outcome struct {
 	ID      id.ID  `json:"id"`
-	OrderID id.ID  `json:"order_id"`
+	OrderID id.ID  `json:"order_id,omitzero" doc:"Present once stock has been held."`
 	UserID  string `json:"user_id"`
-	Status  string `json:"status"`
+	Status  string `json:"status" enum:"waiting,held,sold,released,left"`
+	Place   int    `json:"place,omitzero" doc:"In the queue, from 1, while waiting."`
 }
 
-func reserve(saleID string, cart sale.Cart) journal.Command[reservation] {
+// bought is the reply to a purchase.
+type bought Outcome
+
+// HTTPStatus implements web.Statused.
+func (b bought) HTTPStatus() int {
+	if b.Status == sale.Waiting {
+		return http.StatusAccepted
+	}
+	return http.StatusCreated
+}
+
+func reserve(saleID string, cart sale.Cart) journal.Command[bought] {
 	buyer := id.Join(saleID, cart.UserID)
-	return journal.Command[reservation]{
-		Want: func(tx *journal.Tx) { sales.Want(tx, saleID); byBuyer.Want(tx, buyer) },
-		Decide: func(tx *journal.Tx) (reservation, error) {
+	return journal.Command[bought]{
+		Want:    func(tx *journal.Tx) { sales.Want(tx, saleID); byBuyer.Want(tx, buyer) },
+		CatchUp: func(tx *journal.Tx) { moveQueue(tx, saleID) },
+		Decide: func(tx *journal.Tx) (bought, error) {
 			s := sales.Get(tx, saleID)
 			if s == nil {
-				return reservation{}, errSaleNotFound
+				return bought{}, errSaleNotFound
 			}
-			held, err := s.Reserve(cart, byBuyer.All(tx, buyer), tx.NewID)
+			fact, err := s.Reserve(cart, byBuyer.All(tx, buyer), tx.Now(), tx.NewID)
 			if err != nil {
-				return reservation{}, err
+				return bought{}, err
 			}
-			tx.Emit(held)
-			return reservation{held.ReservationID, held.OrderID, held.UserID, sale.Held}, nil
+			tx.Emit(fact)
+			if held, ok := fact.(events.Reserved); ok {
+				return bought{ID: held.ReservationID, OrderID: held.OrderID, UserID: cart.UserID, Status: sale.Held}, nil
+			}
+			return bought{ID: fact.(events.Queued).ReservationID, UserID: cart.UserID, Status: sale.Waiting, Place: s.Queue.Length}, nil
 		},
 	}
 }
@@ -60,16 +86,20 @@ func (m *module) buy(ctx context.Context, in *struct {
 	SalePath
 	Body Purchase
 },
-) (reservation, error) {
-	cart := in.Body.cart()
-	if refusal := m.doors.refusal(in.SaleID, cart); refusal != nil && m.journal.KeyUnused(ctx) {
-		return reservation{}, refusal
+) (bought, error) {
+	cart, now := in.Body.cart(), m.journal.Clock()
+	var refusal error = errTooFast
+	if m.pace.allows(cart.UserID, now) {
+		refusal = m.doors.refusal(in.SaleID, cart, now)
 	}
-	r, err := journal.Do(ctx, m.journal, reserve(in.SaleID, cart))
-	if errors.Is(err, sale.ErrSoldOut) {
-		m.doors.want(in.SaleID)
+	if refusal != nil && m.journal.KeyUnused(ctx) {
+		return bought{}, refusal
 	}
-	return r, err
+	b, err := journal.Do(ctx, m.journal, reserve(in.SaleID, cart))
+	if err != nil {
+		m.doors.heard(in.SaleID, err)
+	}
+	return b, err
 }
 
 type batchPurchase struct {
@@ -77,14 +107,21 @@ type batchPurchase struct {
 	web.Keyed
 }
 
+// tooFast still goes to the writer, which answers a key that it knows without deciding.
+var tooFast = journal.Command[bought]{Decide: func(*journal.Tx) (bought, error) { return bought{}, errTooFast }}
+
 func (m *module) buyBatch(ctx context.Context, in *struct {
 	SalePath
 	Body struct {
 		Requests []batchPurchase `json:"requests" minItems:"1" maxItems:"1000"`
 	}
 },
-) (web.Results[reservation], error) {
-	return web.Batch(ctx, m.journal, in.Body.Requests, func(p *batchPurchase) journal.Command[reservation] {
+) (web.Results[bought], error) {
+	now := m.journal.Clock()
+	return web.Batch(ctx, m.journal, in.Body.Requests, func(p *batchPurchase) journal.Command[bought] {
+		if !m.pace.allows(string(p.UserID), now) {
+			return tooFast
+		}
 		return reserve(in.SaleID, p.cart())
 	})
 }

@@ -2,11 +2,18 @@
 package sale
 
 import (
-	"slices"
-
 	ordering "github.com/shopbell/shopbell/modules/ordering/events"
 	"github.com/shopbell/shopbell/modules/seckill/events"
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/event"
+)
+
+// A sale's statuses.
+const (
+	Scheduled = "scheduled"
+	Open      = "open"
+	Paused    = "paused"
+	Ended     = "ended"
 )
 
 // Sale is a sale and its books.
@@ -14,49 +21,52 @@ type Sale struct {
 	ID string
 	// Position is that of its first event, by which sales are listed.
 	Position int64
-	Title    string
+	events.Details
 	Currency string
+	TimeZone string `json:",omitempty"`
 	Items    []Item
 	Terms    ordering.Terms
+
+	Paused bool `json:",omitzero"`
+	// Stopped means ended by the shop, which unlike passing EndsAt is final.
+	Stopped bool `json:",omitzero"`
+	// DayEndsAt closes the day that each item's Taken counts.
+	DayEndsAt clock.Time `json:",omitzero"`
+	Queue     Queue
+	Reminders Reminders `json:",omitzero"`
 }
 
-// Item is an offer and what has become of its stock.
-type Item struct {
-	events.Offer
-	Held, Sold int64
+// Status says whether the sale sells at a time.
+func (s *Sale) Status(now clock.Time) string {
+	switch {
+	case s.Stopped, s.EndsAt != 0 && now >= s.EndsAt:
+		return Ended
+	case s.Paused:
+		return Paused
+	case now < s.StartsAt:
+		return Scheduled
+	}
+	return Open
 }
 
-// Available is what can still be reserved.
-func (i *Item) Available() int64 { return i.Stock - i.Held - i.Sold }
-
-// Item returns the item with a SKU, or nil.
-func (s *Sale) Item(sku string) *Item {
-	for i := range s.Items {
-		if s.Items[i].SKU == sku {
-			return &s.Items[i]
+// NextChange is when time alone next alters the status or the day's stock, or zero.
+func (s *Sale) NextChange(now clock.Time) clock.Time {
+	next := s.endOfDay(now)
+	for _, at := range []clock.Time{s.StartsAt, s.EndsAt} {
+		if at > now {
+			next = clock.Earliest(next, at)
 		}
 	}
-	return nil
-}
-
-// Clone returns a copy that Evolve can change without changing s.
-func (s *Sale) Clone() *Sale {
-	clone := *s
-	clone.Items = slices.Clone(s.Items)
-	return &clone
+	return next
 }
 
 // Evolve applies an event of this sale.
 func (s *Sale) Evolve(e *event.Event) {
 	switch f := e.Fact.(type) {
-	case events.SaleCreated:
-		*s = Sale{ID: f.SaleID, Position: e.Position, Title: f.Title, Currency: f.Currency, Terms: f.Terms}
-		for _, offer := range f.Items {
-			s.Items = append(s.Items, Item{Offer: offer})
-		}
 	case events.Reserved:
-		for _, line := range f.Items {
-			s.Item(line.SKU).Held += line.Quantity
+		s.hold(&f)
+		if f.FromQueue {
+			s.Queue.remove(s.needs(f.Lines()))
 		}
 	case events.Sold:
 		for _, line := range f.Items {
@@ -65,7 +75,36 @@ func (s *Sale) Evolve(e *event.Event) {
 		}
 	case events.Released:
 		for _, line := range f.Items {
-			s.Item(line.SKU).Held -= line.Quantity
+			s.giveBack(line, f.DayEndsAt).Held -= line.Quantity
 		}
+	case events.Restocked:
+		for _, line := range f.Items {
+			s.giveBack(line, f.DayEndsAt).Sold -= line.Quantity
+		}
+	case events.Queued:
+		s.Queue.add(s.needs(f.Items))
+	case events.Left:
+		s.Queue.remove(s.needs(f.Items))
+	case events.SaleCreated:
+		*s = Sale{
+			ID: f.SaleID, Position: e.Position, Details: f.Details, Currency: f.Currency,
+			TimeZone: f.TimeZone, Terms: f.Terms, Queue: Queue{Limit: f.QueueLimit},
+		}
+		for _, offer := range f.Items {
+			s.Items = append(s.Items, Item{Offer: offer})
+		}
+	case events.SaleEdited:
+		s.Details = f.Details
+	case events.StockChanged:
+		s.Item(f.SKU).Stock += f.Delta
+	case events.SalePaused:
+		s.Paused = true
+	case events.SaleResumed:
+		s.Paused = false
+	case events.SaleEnded:
+		s.Stopped = true
 	}
+	s.Reminders.evolve(e)
 }
+
+func (s *Sale) ref() events.SaleRef { return events.SaleRef{SaleID: s.ID} }
