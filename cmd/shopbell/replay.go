@@ -72,7 +72,7 @@ func (r *replay) redisAnswers(ctx context.Context, log *slog.Logger) (bool, erro
 		return false, err
 	}
 	defer release()
-	if err = server.Client.Ping(ctx).Err(); err != nil {
+	if err = redis.Client(server).Ping(ctx).Err(); err != nil {
 		log.Warn("Redis is away; it will fill as it is read", "error", err)
 	}
 	return err == nil, nil
