@@ -38,5 +38,5 @@ func (s *serve) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	log.Info("serving", "url", "http://"+listener.Addr().String(), "time_zone", service.Deployment.Zone)
 	defer log.Info("stopped")
-	return service.Serve(ctx, listener)
+	return withHeapRoom(func() error { return service.Serve(ctx, listener) })
 }
