@@ -114,7 +114,7 @@ func AttachNew(contextContext context.Context, config Config, clockClock clock.C
 	if err != nil {
 		return nil, nil, err
 	}
-	storage, err := host.AttachNew(v, store, clockClock, logger)
+	storage, err := host.AttachNew(contextContext, v, store, clockClock, logger)
 	if err != nil {
 		cleanup()
 		return nil, nil, err

@@ -14,7 +14,7 @@ import (
 	"github.com/shopbell/shopbell/platform/journal"
 )
 
-const batchEvents, batchBytes = 4000, 4 << 20
+const batchEvents, batchBytes = 2000, 2 << 20
 
 // reader checks a file as it reads it. Each of its errors names a line.
 type reader struct {

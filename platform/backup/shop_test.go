@@ -91,7 +91,7 @@ func attach(t testing.TB, shop *testkit.Shop) *host.Storage {
 	store, release, err := database.Open(t.Context(), shop.Config.Database)
 	require.NoError(t, err)
 	t.Cleanup(release)
-	s, err := host.AttachNew(modules(nil), store, clock.System, slog.New(slog.DiscardHandler))
+	s, err := host.AttachNew(t.Context(), modules(nil), store, clock.System, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	return s
 }

@@ -71,3 +71,12 @@ func Contended(err error) bool {
 	return ok && (e.Code == "40P01" || e.Code == "55P03") ||
 		hasMySQLNumber(err, 1213) || hasMySQLNumber(err, 1205) || hasSQLiteCode(err, sqlite3.SQLITE_BUSY)
 }
+
+// Frugal gives up most of SQLite's write cache, which suits a tool: it writes
+// in large batches, and makes its indexes last.
+func (db *DB) Frugal(ctx context.Context) error {
+	if db.Product() != SQLite {
+		return nil
+	}
+	return execAll(ctx, db.writers, "PRAGMA cache_size = -4096")
+}

@@ -31,7 +31,7 @@ func Attach(ctx context.Context, modules []Module, store *database.Store, now cl
 	if err := refuseImport(ctx, store); err != nil {
 		return nil, err
 	}
-	s, err := AttachNew(modules, store, now, log)
+	s, err := AttachNew(ctx, modules, store, now, log)
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +46,13 @@ func Attach(ctx context.Context, modules []Module, store *database.Store, now cl
 }
 
 // AttachNew is Attach for a store in any state, or none.
-func AttachNew(modules []Module, store *database.Store, now clock.Clock, log *slog.Logger) (*Storage, error) {
+func AttachNew(ctx context.Context, modules []Module, store *database.Store, now clock.Clock, log *slog.Logger) (*Storage, error) {
 	s := &Storage{Modules: modules, Store: store}
 	for _, m := range modules {
 		db, err := store.For(m.Schema.Events.Module)
+		if err == nil {
+			err = db.Frugal(ctx)
+		}
 		if err != nil {
 			return nil, err
 		}

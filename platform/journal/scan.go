@@ -9,7 +9,7 @@ import (
 	"github.com/shopbell/shopbell/platform/event"
 )
 
-const scanBatch = 4000
+const scanBatch = 2000
 
 // Scan hands use the decoded events in (after, through], a batch at a time. It
 // reads the next batch while use works on one, and refuses a log with a gap.
