@@ -13,9 +13,12 @@ import (
 	"github.com/shopbell/shopbell/platform/host"
 	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
+	"github.com/shopbell/shopbell/platform/metrics"
 	"github.com/shopbell/shopbell/platform/problem"
 	"github.com/shopbell/shopbell/platform/timer"
 )
+
+var attemptsMade = metrics.Counter("delivery_attempts_total", "Attempts to deliver a notification, by how they ended.", "channel", "result")
 
 // At shutdown, attempts get this long to finish, so that a restart repeats none to a healthy receiver.
 const shutdownGrace = 2 * time.Second
@@ -66,7 +69,9 @@ func (l *lane) run(ctx context.Context) {
 	for range l.workers {
 		workers.Go(func() {
 			for p := range l.parcels {
-				l.record(sending, p, l.channel.send(sending, p))
+				outcome := l.channel.send(sending, p)
+				attemptsMade.WithLabelValues(l.channel.name, string(outcome.Result)).Inc()
+				l.record(sending, p, outcome)
 				l.busy.Add(-1)
 				l.timer.Wake()
 			}
