@@ -41,6 +41,8 @@ func (b *books) takeSeckill(e *event.Event) {
 		for _, offer := range f.Items {
 			b.items[item{f.SaleID, offer.SKU}] = &stock{offer.Stock, offer.PerUserLimit}
 		}
+	case seckill.StockChanged:
+		b.move(e, item{f.SaleID, f.SKU}, f.Delta)
 	case seckill.Reserved:
 		_, twice := b.holds[f.ReservationID]
 		b.require(!twice, "reservation %s was held twice", f.ReservationID)
@@ -52,6 +54,8 @@ func (b *books) takeSeckill(e *event.Event) {
 		b.settle(e, f.ReservationRef, held, sold, nil)
 	case seckill.Released:
 		b.settle(e, f.ReservationRef, held, released, f.Items)
+	case seckill.Restocked:
+		b.settle(e, f.ReservationRef, sold, restocked, f.Items)
 	}
 }
 
