@@ -28,6 +28,10 @@ type contestant struct {
 	server  *launch.Process
 	product *launch.Server    // nil for the recipe
 	started []*launch.Process // the server last
+
+	// These are not set for the recipe or the embedded stack.
+	database *launch.Database
+	stores   []string // the flags that name it and Redis
 }
 
 // withFresh starts the named contestant on empty stores, calls use, and leaves nothing behind.
@@ -58,15 +62,14 @@ func (c *contestant) startProduct(b *bench) error {
 	if err != nil {
 		return err
 	}
-	var args []string
 	if c.name != stackEmbedded {
 		database, redis, err := c.startStores()
 		if err != nil {
 			return err
 		}
-		args = []string{"--database", database.URL, "--redis", redis.URL}
+		c.database, c.stores = database, []string{"--database", database.URL, "--redis", redis.URL}
 	}
-	if c.product, err = launch.Shopbell(binary, c.dir, args...); err != nil {
+	if c.product, err = launch.Shopbell(binary, c.dir, c.stores...); err != nil {
 		return err
 	}
 	c.server, c.address, c.key = &c.product.Process, c.product.Address, c.product.Key

@@ -24,6 +24,7 @@ type commands struct {
 	Orders        ordersScenario        `cmd:"" help:"Time ordering's routes on a new and a full store, and a mass expiry."`
 	Inbox         inboxScenario         `cmd:"" help:"Time the inbox on a full store, and a broadcast to open streams."`
 	Notifications notificationsScenario `cmd:"" help:"Time notification's routes, scheduled sends and a campaign."`
+	Replay        replayScenario        `cmd:"" help:"Time replay, verify, export, import and doctor."`
 
 	Recipe recipe.Config `cmd:"" hidden:"" help:"Serve the recipe."`
 }
