@@ -21,6 +21,7 @@ type commands struct {
 	Bench bench `embed:""`
 
 	Buy           buyScenario           `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
+	Sales         salesScenario         `cmd:"" help:"Time each flash-sale route on a new store and on a full one."`
 	Orders        ordersScenario        `cmd:"" help:"Time ordering's routes on a new and a full store, and a mass expiry."`
 	Inbox         inboxScenario         `cmd:"" help:"Time the inbox on a full store, and a broadcast to open streams."`
 	Notifications notificationsScenario `cmd:"" help:"Time notification's routes, scheduled sends and a campaign."`
