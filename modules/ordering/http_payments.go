@@ -6,17 +6,14 @@ import (
 	"github.com/shopbell/shopbell/modules/ordering/internal/order"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/money"
-	"github.com/shopbell/shopbell/platform/problem"
 	"github.com/shopbell/shopbell/platform/web"
 )
 
 var (
-	payDoc = orderDoc("Records money once: as the order's payment, or as `refund_due`. A repeated `payment_id` gets its first outcome. " +
-		"409 `payment_id_reused` if another order has that payment, and `too_many_payments`.")
+	payDoc = orderDoc("Records money once: as the order's payment, or as `refund_due`. A `payment_id` that the order has gets its first outcome. " +
+		"409 `too_many_payments`.")
 	refundDoc = orderDoc("Records money that the shop gave back; one `refund_id` counts once in an order. 404 `payment_not_found`; " +
 		"409 `refund_exceeds_payment`, `refund_id_reused`, `too_many_refunds`, or `order_STATUS` if there is nothing to refund.")
-
-	errPaymentReused = problem.Conflict("payment_id_reused", "This payment is recorded on another order, and one payment pays one order.")
 )
 
 type newPayment struct {
@@ -35,15 +32,8 @@ func (m *module) pay(ctx context.Context, in *struct {
 	}
 	orderID, paymentID := in.id(), string(in.Body.PaymentID)
 	return command(ctx, m, orderID, journal.Command[order.Verdict]{
-		Want: func(tx *journal.Tx) {
-			orders.Want(tx, orderID)
-			payments.Want(tx, paymentID)
-		},
+		Want: func(tx *journal.Tx) { orders.Want(tx, orderID) },
 		Decide: func(tx *journal.Tx) (order.Verdict, error) {
-			// The money exists once: accepting it again would give goods away, and so would owing it back.
-			if first := payments.All(tx, paymentID); len(first) > 0 && first[0].OrderID != orderID && orders.Get(tx, orderID) != nil {
-				return verdict, errPaymentReused.With("order_id", first[0].OrderID.String())
-			}
 			if _, err := apply(tx, orderID, order.Pay(paymentID, in.Body.Amount, in.Body.Currency)); err != nil {
 				return verdict, err
 			}

@@ -22,34 +22,28 @@ type orderQuery struct {
 	RefundDue string `query:"refund_due" enum:"true,false" doc:"Whether stray money has yet to be given back."`
 }
 
-func (m *module) searchOrders(ctx context.Context, in *orderQuery) (s search[id.ID, order.Order], err error) {
-	var paidFor id.ID // zero matches no order
-	if in.PaymentID != "" {
-		found, err := ledger.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery { return q.Where("payment_id = ?", in.PaymentID) })
-		if err != nil {
-			return s, err
-		} else if len(found) > 0 {
-			paidFor = found[0].OrderID
-		}
-	}
+func (m *module) searchOrders(in *orderQuery) search[id.ID, order.Order] {
 	return search[id.ID, order.Order]{
-		db: m.journal.DB, table: orders, period: in.Period,
-		narrow:  func(q *bun.SelectQuery) *bun.SelectQuery { return in.narrow(q, paidFor) },
+		db: m.journal.DB, table: orders, period: in.Period, narrow: in.narrow,
 		placeOf: func(o *order.Order) place { return place{o.PlacedAt, int64(o.OrderID)} },
-	}, in.check()
+	}
 }
 
 // narrow lets only the most selective filter use its index, and hides the rest
 // in expressions. A planner with no statistics might look for one user's paid
 // orders among all that are paid.
-func (in *orderQuery) narrow(q *bun.SelectQuery, paidFor id.ID) *bun.SelectQuery {
-	condition := "?0 = ?1"
+func (in *orderQuery) narrow(q *bun.SelectQuery) *bun.SelectQuery {
+	const indexed, hidden = "?0 = ?1", "COALESCE(?0 = ?1, FALSE)"
+	condition := indexed
+	if in.PaymentID != "" {
+		q.Where("id IN (?)", ledger.From(q.DB()).Column("order_id").Where("payment_id = ?", in.PaymentID))
+		condition = hidden
+	}
 	for _, filter := range []struct {
 		given  bool
 		column bun.Ident
 		value  any
 	}{
-		{in.PaymentID != "", "id", paidFor},
 		{in.UserID != "", "user_id", in.UserID},
 		{in.RefundDue == "true", "refund_due", 1},
 		{in.SaleID != "", "sale_id", in.SaleID},
@@ -57,7 +51,7 @@ func (in *orderQuery) narrow(q *bun.SelectQuery, paidFor id.ID) *bun.SelectQuery
 	} {
 		if filter.given {
 			q.Where(condition, filter.column, filter.value)
-			condition = "COALESCE(?0 = ?1, FALSE)"
+			condition = hidden
 		}
 	}
 	if in.RefundDue == "false" {
@@ -67,16 +61,14 @@ func (in *orderQuery) narrow(q *bun.SelectQuery, paidFor id.ID) *bun.SelectQuery
 }
 
 func (m *module) listOrders(ctx context.Context, in *orderQuery) (web.Page[view], error) {
-	s, err := m.searchOrders(ctx, in)
-	if err != nil {
+	if err := in.check(); err != nil {
 		return web.Page[view]{}, err
 	}
-	return pageOf(ctx, s, in.Paging, viewOf)
+	return pageOf(ctx, m.searchOrders(in), in.Paging, viewOf)
 }
 
-func (m *module) exportOrders(ctx context.Context, in *orderQuery) (*web.Streamed, error) {
-	s, err := m.searchOrders(ctx, in)
-	return export("orders.csv", s, viewOf, orderColumns), err
+func (m *module) exportOrders(_ context.Context, in *orderQuery) (*web.Streamed, error) {
+	return export("orders.csv", m.searchOrders(in), viewOf, orderColumns), in.check()
 }
 
 type paymentQuery struct {

@@ -72,24 +72,22 @@ func TestARepeatedCallbackIsOnePayment(t *testing.T) {
 	s.logs(order, "order.placed", "order.paid", "refund.due")
 }
 
-func TestOnePaymentCannotReachTwoOrders(t *testing.T) {
+// One charge may cover several orders, and a shop may number each order's payments from 1.
+func TestAPaymentIDBelongsToItsOrder(t *testing.T) {
 	s := open(t)
-	placed := []string{s.place(nil), s.place(nil), s.place(nil), s.place(nil)}
-	replies := make([]*testkit.Reply, len(placed))
-	var calls sync.WaitGroup
-	for i, order := range placed {
-		calls.Go(func() { replies[i] = s.pay(order, "p", 1000) })
+	a, b, closed := s.place(nil), s.place(M{"user_id": "bob"}), s.place(nil)
+	s.Post(closed+"/cancel", nil).Is(200)
+	for range 2 {
+		s.pay(a, "1", 1000).Is(200).Has(M{"outcome": "accepted"})
+		s.pay(b, "1", 1000).Is(200).Has(M{"outcome": "accepted"})
+		s.pay(closed, "1", 1000).Is(200).Has(M{"outcome": "refund_due", "reason": "late"})
 	}
-	calls.Wait()
+	s.Post(a+"/refunds", M{"refund_id": "1", "payment_id": "1"}).Is(200).Has(M{"status": "refunded"})
 	s.Rebuild()
-	winner := s.Get(orders + "?status=paid").Has(M{"items.#": 1}).Str("items.0.id")
-	for i, order := range placed {
-		if idOf(order) != winner {
-			replies[i].Refuses(409, "payment_id_reused").Has(M{"order_id": winner})
-			s.pay(order, "p", 1000).Refuses(409, "payment_id_reused")
-		}
-	}
-	require.Len(t, s.All(base+"/payments"), 1)
+	s.Get(b).Has(M{"status": "paid", "payments.0.refunded": 0})
+	s.finds("payment_id=1", "1", closed, b, a)
+	s.finds("payment_id=1&user_id=bob", "1", b)
+	require.Len(t, s.All(base+"/payments"), 4)
 }
 
 func TestRefundsInPartsStopAtThePayment(t *testing.T) {

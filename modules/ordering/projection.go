@@ -47,27 +47,17 @@ type entry struct {
 	At        clock.Time `json:"at"`
 }
 
-// arrivedAs is the payment id of money that came in, and empty for a refund.
-func (e *entry) arrivedAs() string {
-	if e.Kind == moneyOut {
-		return ""
-	}
-	return e.PaymentID
-}
-
 type entryRow struct {
 	ID        int64
 	At        clock.Time
+	OrderID   id.ID
 	SaleID    string `bun:",nullzero"`
-	PaymentID string `bun:",nullzero"`
+	PaymentID string
 }
 
-var (
-	ledger = journal.NewTable[int64]("ordering_ledger",
-		func(e *entry) entryRow { return entryRow{e.Position, e.At, e.SaleID, e.arrivedAs()} },
-		byTime(), byTime("sale_id"), database.Index{"payment_id"})
-	payments = journal.NewLookup(ledger, "payment_id", (*entry).arrivedAs)
-)
+var ledger = journal.NewTable[int64]("ordering_ledger",
+	func(e *entry) entryRow { return entryRow{e.Position, e.At, e.OrderID, e.SaleID, e.PaymentID} },
+	byTime(), byTime("sale_id"), database.Index{"payment_id"})
 
 // ofOrder is any event that belongs to an order.
 type ofOrder interface{ Order() events.Ref }

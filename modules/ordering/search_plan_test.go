@@ -28,13 +28,17 @@ func TestEverySearchReadsOneIndexInOrder(t *testing.T) {
 		{orderQuery{Period: period, Status: "paid", SaleID: "s", RefundDue: "true", UserID: "u"}, "(user_id=? AND at>? AND at<?)"},
 		{orderQuery{Period: period, Status: "paid", UserID: "u", PaymentID: "p"}, "PRIMARY KEY"},
 	} {
-		s, err := m.searchOrders(t.Context(), &c.query)
-		require.NoError(t, err)
+		s := m.searchOrders(&c.query)
 		for _, last := range []place{{}, {at: 5e6, id: 1}} {
 			var steps []map[string]any
 			query := s.after(last, 20)(orders.From(s.db)).Column("state")
 			require.NoError(t, s.db.NewRaw("EXPLAIN QUERY PLAN ?", query).Scan(t.Context(), &steps))
-			require.Len(t, steps, 1, "case %d needs a sort: %v", i, steps)
+			if c.query.PaymentID == "" {
+				require.Len(t, steps, 1, "case %d needs a sort: %v", i, steps)
+			} else { // the orders of one payment are few enough to sort
+				require.Contains(t, fmt.Sprint(steps), "(payment_id=?)")
+				require.NotContains(t, fmt.Sprint(steps), "SCAN")
+			}
 			require.Contains(t, fmt.Sprint(steps), c.index, "case %d", i)
 		}
 	}
