@@ -174,7 +174,10 @@ func TestBadInputNamesItsFieldAndChangesNothing(t *testing.T) {
 	s.Post(order+"/review", M{"rating": 6}).Invalid("rating")
 	s.Post(order+"/cancel", M{"reson": "x"}).Invalid("reson")
 	s.Get(order + "?wait=1h").Invalid("wait")
-	for _, query := range []string{"status=lost", "refund_due=maybe", "from=today", "user_id=", "cursor=YwAAAAAAAAAB", "to=2030-01-01T00:00:00Z&from=2031-01-01T00:00:00Z"} {
+	for _, query := range []string{
+		"status=lost", "refund_due=maybe", "from=today", "cursor=YwAAAAAAAAAB", "to=2030-01-01T00:00:00Z&from=2031-01-01T00:00:00Z",
+		"user_id=", "sale_id=", "payment_id=", "status=paid&status=shipped",
+	} {
 		field, _, _ := strings.Cut(query, "=")
 		s.Get(orders + "?" + query).Invalid(field)
 	}

@@ -47,13 +47,19 @@ func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
 	for _, match := range pathParam.FindAllStringSubmatch(op.Path, -1) {
 		params = append(params, match[1])
 	}
+	single := map[string]bool{}
+	for _, p := range op.Parameters {
+		if p.In == "query" && p.Schema.Type != huma.TypeArray {
+			single[p.Name] = true
+		}
+	}
 	pattern := op.Method + " " + op.Path
 	timing := metrics.RequestTime.WithLabelValues(pattern)
 	handler := func(c *fasthttp.RequestCtx) {
 		started := time.Now()
 		req := &request{fast: c, route: rt, body: body{fast: c}}
 		defer req.end()
-		if err := req.admit(params); err != nil {
+		if err := req.admit(params, single); err != nil {
 			writeProblem(c, req.explain(err))
 		} else {
 			next((*exchange)(req))
@@ -68,7 +74,7 @@ func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
 	}
 }
 
-func (req *request) admit(params []string) error {
+func (req *request) admit(params []string, single map[string]bool) error {
 	if err := req.authorize(); err != nil {
 		return err
 	}
@@ -77,7 +83,7 @@ func (req *request) admit(params []string) error {
 			return problem.Invalid("path."+name, "%v", err)
 		}
 	}
-	if err := checkQuery(req.rawQuery()); err != nil {
+	if err := checkQuery(req.rawQuery(), single); err != nil {
 		return err
 	}
 	if req.route.op.Method == http.MethodPost {
@@ -122,8 +128,8 @@ func (req *request) authorize() error {
 }
 
 // checkQuery refuses what a parser would drop or a database would alter, since
-// a filter that is lost widens a list.
-func checkQuery(raw string) error {
+// a filter that is lost widens a list. Single names the parameters that take one value.
+func checkQuery(raw string, single map[string]bool) error {
 	if raw == "" {
 		return nil
 	}
@@ -135,8 +141,10 @@ func checkQuery(raw string) error {
 		for _, value := range values {
 			if !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
 				return problem.Invalid("query."+name, "expected UTF-8 with no NUL")
-			} else if value == "" && name == "user_id" {
-				return problem.Invalid("query."+name, "expected a user id; leave the parameter out to mean everyone")
+			} else if value == "" && strings.HasSuffix(name, "_id") {
+				return problem.Invalid("query."+name, "expected an id; leave the parameter out to mean any")
+			} else if value != values[0] && single[name] {
+				return problem.Invalid("query."+name, "expected one value")
 			} else if value == "" && len(values) > 1 {
 				return problem.Invalid("query."+name, "expected a value each time that it is repeated")
 			}
