@@ -26,8 +26,8 @@ type CheckoutRequest struct {
 }
 
 type newVoucher struct {
-	Code   web.Name `json:"code,omitempty"`
-	Amount int64    `json:"amount" minimum:"0" maximum:"9007199254740991" doc:"0 with no code removes the voucher."`
+	Code   *web.Name `json:"code,omitempty"`
+	Amount int64     `json:"amount" minimum:"0" maximum:"9007199254740991" doc:"0 with no code removes the voucher."`
 }
 
 func (r *CheckoutRequest) change() (order.Change, error) {
@@ -36,10 +36,10 @@ func (r *CheckoutRequest) change() (order.Change, error) {
 		Prepaid: r.Prepaid, ShippingFee: r.ShippingFee, Lock: r.Lock,
 	}
 	if v := r.Voucher; v != nil {
-		if v.Code == "" && v.Amount > 0 {
+		if v.Code == nil && v.Amount > 0 {
 			return change, problem.Invalid("body.voucher.code", "expected the code, by which the voucher can be given back")
 		}
-		change.Voucher = &events.Voucher{Code: string(v.Code), Amount: v.Amount}
+		change.Voucher = &events.Voucher{Code: v.Code.OrEmpty(), Amount: v.Amount}
 	}
 	return change, nil
 }

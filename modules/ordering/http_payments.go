@@ -43,10 +43,10 @@ func (m *module) pay(ctx context.Context, in *struct {
 }
 
 type newRefund struct {
-	RefundID  web.Name `json:"refund_id"`
-	PaymentID web.Name `json:"payment_id,omitempty" doc:"Left out only for an order that was paid with no payment."`
-	Amount    *int64   `json:"amount,omitzero" minimum:"0" maximum:"9007199254740991" doc:"By default, what is left of the payment."`
-	Restock   bool     `json:"restock,omitzero" doc:"Returns the units to their sale, if this refund is the one that makes the order refunded."`
+	RefundID  web.Name  `json:"refund_id"`
+	PaymentID *web.Name `json:"payment_id,omitempty" doc:"Left out only for an order that was paid with no payment."`
+	Amount    *int64    `json:"amount,omitzero" minimum:"0" maximum:"9007199254740991" doc:"By default, what is left of the payment."`
+	Restock   bool      `json:"restock,omitzero" doc:"Returns the units to their sale, if this refund is the one that makes the order refunded."`
 }
 
 func (m *module) refund(ctx context.Context, in *struct {
@@ -55,5 +55,5 @@ func (m *module) refund(ctx context.Context, in *struct {
 },
 ) (view, error) {
 	r := &in.Body
-	return m.change(ctx, in.id(), order.GiveBack(string(r.RefundID), string(r.PaymentID), r.Amount, r.Restock))
+	return m.change(ctx, in.id(), order.GiveBack(string(r.RefundID), r.PaymentID.OrEmpty(), r.Amount, r.Restock))
 }

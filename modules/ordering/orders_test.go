@@ -184,3 +184,10 @@ func TestBadInputNamesItsFieldAndChangesNothing(t *testing.T) {
 	s.Get(base + "/events").Has(M{"items.#": 1})
 	require.Len(t, testkit.Facts[events.Placed](s.Shop, events.Catalog), 1)
 }
+
+func TestNullIsTheSameAsLeftOut(t *testing.T) {
+	s := open(t)
+	order := s.place(M{"voucher": M{"code": "V", "amount": 100}, "prepaid": nil, "pay_within": nil})
+	s.checkOut(order, M{"voucher": nil, "address": nil}).Is(200).Has(M{"amount_due": 900})
+	s.checkOut(order, M{"voucher": M{"code": nil, "amount": 0}}).Is(200).Has(M{"amount_due": 1000})
+}

@@ -115,7 +115,7 @@ func TestAnOrderPaidWithCreditIsRefundedWhole(t *testing.T) {
 	s.Post(order+"/refunds", M{"refund_id": "r"}).Refuses(409, "order_unpaid")
 	s.checkOut(order, M{"voucher": M{"code": "V", "amount": 400}, "prepaid": 600}).Is(200)
 	for range 2 {
-		s.Post(order+"/refunds", M{"refund_id": "r", "restock": true}).Is(200).Has(M{"status": "refunded"})
+		s.Post(order+"/refunds", M{"refund_id": "r", "payment_id": nil, "amount": nil, "restock": true}).Is(200).Has(M{"status": "refunded"})
 	}
 	s.Post(order+"/refunds", M{"refund_id": "again", "restock": true}).Refuses(409, "order_refunded")
 	s.logs(order, "order.placed", "order.checked_out", "order.paid", "order.refunded").

@@ -29,10 +29,7 @@ type cartLine struct {
 }
 
 func (p *Purchase) cart() sale.Cart {
-	cart := sale.Cart{UserID: string(p.UserID), Wait: p.Wait}
-	if p.Region != nil {
-		cart.Region = string(*p.Region)
-	}
+	cart := sale.Cart{UserID: string(p.UserID), Region: p.Region.OrEmpty(), Wait: p.Wait}
 	for _, line := range p.Items {
 		cart.Items = append(cart.Items, events.Line{SKU: string(line.SKU), Quantity: line.Quantity})
 	}

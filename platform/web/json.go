@@ -93,6 +93,14 @@ func (Name) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Description: "1 to 128 bytes of printable UTF-8.", Extensions: map[string]any{"type": []string{"string", "integer"}}}
 }
 
+// OrEmpty gives an optional name as a string.
+func (n *Name) OrEmpty() string {
+	if n == nil {
+		return ""
+	}
+	return string(*n)
+}
+
 // Strings converts names to plain strings.
 func Strings(names []Name) []string {
 	plain := make([]string, len(names))
