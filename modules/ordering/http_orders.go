@@ -82,16 +82,16 @@ func (m *module) place(ctx context.Context, in *struct{ Body newOrder }) (view, 
 
 func (m *module) getOrder(ctx context.Context, in *struct {
 	OrderPath
-	Wait string `query:"wait" example:"2s" doc:"How long to wait for the order to exist; up to 30s."`
+	Wait string `query:"wait" example:"2s" doc:"How long to wait for the order to exist. More than 30s counts as 30s."`
 },
 ) (view, error) {
 	var wait clock.Duration
-	if in.Wait != "" && (wait.UnmarshalText([]byte(in.Wait)) != nil || wait > maxWait) {
-		return view{}, problem.Invalid("query.wait", `expected a duration such as "2s", up to %s`, maxWait)
+	if in.Wait != "" && wait.UnmarshalText([]byte(in.Wait)) != nil {
+		return view{}, problem.Invalid("query.wait", `expected a duration such as "2s"`)
 	}
 	orderID := in.id()
 	if wait > 0 && mayBeFromSale(orderID) {
-		if v, err := m.await(ctx, orderID, wait); !errors.Is(err, errOrderNotFound) {
+		if v, err := m.await(ctx, orderID, min(wait, maxWait)); !errors.Is(err, errOrderNotFound) {
 			return v, err
 		}
 	}

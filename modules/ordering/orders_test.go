@@ -173,7 +173,7 @@ func TestBadInputNamesItsFieldAndChangesNothing(t *testing.T) {
 	s.Post(order+"/ship", M{"carrier": "DHL"}).Invalid("tracking_number")
 	s.Post(order+"/review", M{"rating": 6}).Invalid("rating")
 	s.Post(order+"/cancel", M{"reson": "x"}).Invalid("reson")
-	s.Get(order + "?wait=1h").Invalid("wait")
+	s.Get(order + "?wait=soon").Invalid("wait")
 	for _, query := range []string{
 		"status=lost", "refund_due=maybe", "from=today", "cursor=YwAAAAAAAAAB", "to=2030-01-01T00:00:00Z&from=2031-01-01T00:00:00Z",
 		"user_id=", "sale_id=", "payment_id=", "status=paid&status=shipped",

@@ -44,7 +44,7 @@ func TestAnUnknownOrderIsPendingOnEveryRouteWhileBehind(t *testing.T) {
 	s.Get(orders+"/never-an-id").Refuses(404, "order_not_found")
 
 	s.Restart(testkit.Stub(newer), ordering.New())
-	s.Get(order + "?wait=30s").Is(200)
+	s.Get(order + "?wait=1m").Is(200)
 	s.pay(order, "p", 1000).Has(M{"outcome": "accepted"})
 }
 
