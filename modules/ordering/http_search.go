@@ -15,11 +15,11 @@ var listDoc = web.Doc("Newest first. `Accept: text/csv` streams every match, wha
 type orderQuery struct {
 	web.Paging
 	Period
-	UserID    string `query:"user_id" maxLength:"128"`
-	SaleID    string `query:"sale_id" maxLength:"128"`
-	Status    string `query:"status" enum:"unpaid,paid,shipped,received,completed,closed,refunded"`
-	PaymentID string `query:"payment_id" maxLength:"128"`
-	RefundDue string `query:"refund_due" enum:"true,false" doc:"Whether stray money has yet to be given back."`
+	UserID    string   `query:"user_id" maxLength:"128"`
+	SaleID    string   `query:"sale_id" maxLength:"128"`
+	Status    string   `query:"status" enum:"unpaid,paid,shipped,received,completed,closed,refunded"`
+	PaymentID string   `query:"payment_id" maxLength:"128"`
+	RefundDue web.Flag `query:"refund_due" doc:"Whether stray money has yet to be given back."`
 }
 
 func (m *module) searchOrders(in *orderQuery) search[id.ID, order.Order] {
@@ -45,7 +45,7 @@ func (in *orderQuery) narrow(q *bun.SelectQuery) *bun.SelectQuery {
 		value  any
 	}{
 		{in.UserID != "", "user_id", in.UserID},
-		{in.RefundDue == "true", "refund_due", 1},
+		{in.RefundDue.True, "refund_due", 1},
 		{in.SaleID != "", "sale_id", in.SaleID},
 		{in.Status != "", "status", in.Status},
 	} {
@@ -54,7 +54,7 @@ func (in *orderQuery) narrow(q *bun.SelectQuery) *bun.SelectQuery {
 			condition = hidden
 		}
 	}
-	if in.RefundDue == "false" {
+	if in.RefundDue.False {
 		q.Where("COALESCE(refund_due, 0) <> 1")
 	}
 	return q

@@ -9,6 +9,7 @@ import (
 
 	seckill "github.com/shopbell/shopbell/modules/seckill/events"
 	"github.com/shopbell/shopbell/platform/testkit"
+	"github.com/shopbell/shopbell/platform/web"
 )
 
 // SQLite plans without statistics, so its plan for an empty store is its plan for a full one.
@@ -21,11 +22,11 @@ func TestEverySearchReadsOneIndexInOrder(t *testing.T) {
 		index string
 	}{
 		{orderQuery{Period: period}, "(at>? AND at<?)"},
-		{orderQuery{RefundDue: "false"}, "_at_id_"},
+		{orderQuery{RefundDue: web.Flag{False: true}}, "_at_id_"},
 		{orderQuery{Period: period, Status: "paid"}, "(status=? AND at>? AND at<?)"},
 		{orderQuery{Period: period, Status: "paid", SaleID: "s"}, "(sale_id=? AND at>? AND at<?)"},
-		{orderQuery{Period: period, Status: "paid", SaleID: "s", RefundDue: "true"}, "(refund_due=? AND at>? AND at<?)"},
-		{orderQuery{Period: period, Status: "paid", SaleID: "s", RefundDue: "true", UserID: "u"}, "(user_id=? AND at>? AND at<?)"},
+		{orderQuery{Period: period, Status: "paid", SaleID: "s", RefundDue: web.Flag{True: true}}, "(refund_due=? AND at>? AND at<?)"},
+		{orderQuery{Period: period, Status: "paid", SaleID: "s", RefundDue: web.Flag{True: true}, UserID: "u"}, "(user_id=? AND at>? AND at<?)"},
 		{orderQuery{Period: period, Status: "paid", UserID: "u", PaymentID: "p"}, "PRIMARY KEY"},
 	} {
 		s := m.searchOrders(&c.query)

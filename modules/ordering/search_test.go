@@ -52,6 +52,8 @@ func TestSearchByEveryFilter(t *testing.T) {
 		"payment_id=short&user_id=x":  nil,
 		"refund_due=true":             {c},
 		"refund_due=true&user_id=bob": nil,
+		"refund_due=True":             {c},
+		"refund_due=0":                {d, b, a},
 		"refund_due=false":            {d, b, a},
 		"from=" + then:                {d, c, b},
 		"to=" + then:                  {a},
