@@ -20,7 +20,7 @@ import (
 var (
 	sale     = seckill.SaleCreated{SaleRef: seckill.SaleRef{SaleID: "s"}, Items: []seckill.Offer{{SKU: "k", Stock: 1, PerUserLimit: 1}}}
 	order    = ordering.Ref{OrderID: id.New('o', 1), SaleID: "s", ReservationID: id.New('r', 1)}
-	placed   = ordering.Placed{Ref: order}
+	placed   = ordering.Placed{Ref: order, PayBy: 1}
 	paid     = ordering.Paid{Ref: order, Amount: 5}
 	sold     = seckill.Sold{ReservationRef: reserved(1).ReservationRef}
 	accepted = notification.Accepted{Ref: notification.Ref{NotificationID: id.New('n', 1)}, Channels: []string{notification.InApp}}
