@@ -43,9 +43,9 @@ func (r *recipients) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 
 type sendRequest struct {
 	Title     string     `json:"title" minLength:"1" maxLength:"500"`
-	Body      string     `json:"body" maxLength:"20000"`
-	Link      string     `json:"link,omitempty" maxLength:"2048" doc:"An http or https URL, or a relative one."`
-	UserIDs   recipients `json:"user_ids,omitempty" minItems:"1" maxItems:"1000" doc:"Makes the message personal."`
+	Body      string     `json:"body,omitempty" maxLength:"20000"`
+	Link      string     `json:"link,omitempty" maxLength:"2048" doc:"A URL, which may be relative or have an app's own scheme."`
+	UserIDs   recipients `json:"user_ids,omitempty" minItems:"1" maxItems:"10000" doc:"Makes the message personal."`
 	Segment   web.Name   `json:"segment,omitempty" doc:"Limits a broadcast to one segment."`
 	Draft     bool       `json:"draft,omitempty" doc:"Keep it until it is published."`
 	PublishAt clock.Time `json:"publish_at,omitzero" required:"false"`

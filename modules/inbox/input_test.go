@@ -1,18 +1,21 @@
 package inbox_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	notification "github.com/shopbell/shopbell/modules/notification/events"
 )
 
 func TestBadInputNamesItsFieldAndSendsNothing(t *testing.T) {
 	s := start(t)
 	for field, values := range map[string][]any{
-		"user_ids":   {"ann", []string{""}, []any{nil}, []any{1.5}, slices.Repeat([]string{"ann"}, 1001)},
+		"user_ids":   {"ann", []string{""}, []any{nil}, []any{1.5}, slices.Repeat([]string{"ann"}, 10_001)},
 		"segment":    {strings.Repeat("x", 129), "a\nb"},
 		"title":      {nil, "", " \n", strings.Repeat("x", 501), "a\x00"},
 		"body":       {7, strings.Repeat("x", 20_001)},
@@ -91,4 +94,38 @@ func TestOnlyTheStorefrontsPagesMayCall(t *testing.T) {
 	require.Equal(t, origin, page.Get(ann+"/unread").Is(401).Header.Get(allowed))
 	require.Equal(t, origin, listen(t, s.URL+ann+"/stream?token="+s.token("ann"), "Origin", origin).header.Get(allowed))
 	require.Empty(t, s.With("Origin", "https://other.example").Get(ann+"/unread").Header.Get(allowed))
+}
+
+func TestAMessageNeedsOnlyATitleAndMayOpenAnApp(t *testing.T) {
+	s := start(t)
+	s.Post(sentPath, M{"title": "x", "link": "myshop://sale"}).Is(201)
+	notice := inApp("ann", "y")
+	notice.Link = "myshop://orders/7"
+	s.Publish(notification.Catalog, notice)
+	s.Settle()
+	s.Get(ann + "/messages").Has(M{"items.#.link": []string{"myshop://orders/7", "myshop://sale"}, "items.1.body": ""})
+}
+
+func TestTheUnreadFilterTakesEachClientsBooleans(t *testing.T) {
+	s := start(t)
+	s.Post(ann+"/messages/"+s.post("old")+"/read", nil).Is(200)
+	s.post("new")
+	for value, title := range map[string]string{"true": "new", "True": "new", "1": "new", "false": "old", "False": "old", "0": "old"} {
+		s.shows(ann+"/messages?unread="+value, title)
+	}
+}
+
+func TestAMessageReachesTenThousandUsersWithTheLongestIDs(t *testing.T) {
+	s := start(t)
+	users := make([]string, 10_000)
+	for i := range users {
+		users[i] = fmt.Sprintf("%0128d", i)
+	}
+	sent, last := s.post("x", to(users...)), inboxOf(users[len(users)-1])
+	s.Post(last+"/messages/"+sent+"/read", nil).Is(200)
+	s.Do("PATCH", sentPath+"/"+sent, M{"title": "y"}).Is(200)
+	s.shows(last+"/messages", "y")
+	s.Get(sentPath + "/" + sent).Has(M{"read_count": 1})
+	s.Post(sentPath+"/"+sent+"/withdraw", nil).Is(200)
+	s.shows(last + "/messages")
 }

@@ -39,7 +39,7 @@ func mount(h *host.Host) error {
 	h.Go(m.hub.Run)
 
 	r, missing := h.Routes, web.Doc("404 `message_not_found`.")
-	web.Handle(r, "POST /messages", "Send a message", m.send, web.Created,
+	web.Handle(r, "POST /messages", "Send a message", m.send, web.Created, web.MaxBody(2<<20),
 		web.Doc("Personal with user_ids; otherwise a broadcast, to one segment or to everyone."))
 	web.Handle(r, "GET /messages", "List sent messages", m.listSent)
 	web.Handle(r, "GET /messages/{id}", "Get a sent message", m.getSent, missing)

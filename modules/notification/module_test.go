@@ -140,6 +140,7 @@ func TestBadInputNamesItsFieldAndSendsNothing(t *testing.T) {
 		{"data.a", M{"data": M{"a": M{}}}},
 		{"body.body", M{"body": "{{a", "data": M{"a": 1}}},
 		{"link", M{"link": "JavaScript:alert(1)"}},
+		{"link", M{"link": "file:///x"}},
 		{"link", M{"link": "{{a}}", "data": M{"a": "x"}}},
 		{"category", M{"category": "urgent"}},
 		{"channels", M{"channels": []string{}}},

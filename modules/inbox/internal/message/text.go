@@ -1,11 +1,18 @@
 package message
 
 import (
-	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/shopbell/shopbell/modules/inbox/events"
 	"github.com/shopbell/shopbell/platform/problem"
+)
+
+var (
+	// A browser skips these, and so finds a scheme behind them.
+	skipped = regexp.MustCompile(`^ |[\x00-\x1f]`)
+	// Any scheme may open a shop's app, except those that a browser runs or finds on its own machine.
+	browserScheme = regexp.MustCompile(`(?i)^(javascript|vbscript|data|blob|file):`)
 )
 
 func check(t events.Text) error {
@@ -13,17 +20,12 @@ func check(t events.Text) error {
 	case strings.TrimSpace(t.Title) == "":
 		return problem.Invalid("body.title", "expected some text")
 	case !SafeLink(t.Link):
-		return problem.Invalid("body.link", "expected an http or https URL, or a relative one such as /orders/7")
+		return problem.Invalid("body.link", "expected a URL that is safe to open in a browser, such as https://shop.example/sale or /orders/7")
 	}
 	return nil
 }
 
-// SafeLink reports whether a storefront can put a link in an href. The parser
-// refuses the spaces and control characters behind which a browser would find a scheme.
+// SafeLink reports whether a storefront can put a link in an href.
 func SafeLink(link string) bool {
-	if link == "" {
-		return true
-	}
-	u, err := url.Parse(link)
-	return err == nil && (u.Scheme == "" || (u.Scheme == "http" || u.Scheme == "https") && u.Host != "")
+	return link == "" || !skipped.MatchString(link) && !browserScheme.MatchString(link)
 }

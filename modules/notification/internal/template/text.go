@@ -27,9 +27,9 @@ const (
 
 var (
 	variable = regexp.MustCompile(`^[\pL\pN_]+$`)
-	// Any scheme may open a shop's app, except those that a browser would run.
+	// Any scheme may open a shop's app, except those that a browser runs or finds on its own machine.
 	linkStart  = regexp.MustCompile(`^(/|[a-zA-Z][a-zA-Z0-9+.-]*:)[^\s\pC]*$`)
-	linkScript = regexp.MustCompile(`(?i)^(javascript|vbscript|data):`)
+	linkScript = regexp.MustCompile(`(?i)^(javascript|vbscript|data|blob|file):`)
 )
 
 // Values gives a variable's value, or "".
