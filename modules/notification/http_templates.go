@@ -2,10 +2,11 @@ package notification
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
-	"github.com/uptrace/bun"
+	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
 	"github.com/shopbell/shopbell/modules/notification/internal/template"
@@ -14,7 +15,7 @@ import (
 	"github.com/shopbell/shopbell/platform/web"
 )
 
-// maxTemplates lets their list be one page.
+// maxTemplates lets their names be sorted in memory.
 const maxTemplates = 1000
 
 var errTemplateNotFound = problem.NotFound("template_not_found", "There is no template with this name.")
@@ -51,28 +52,41 @@ func (m *module) getTemplate(ctx context.Context, in *TemplatePath) (templateVie
 	return templateViewOf(in.Name, saved)
 }
 
-func (m *module) listTemplates(ctx context.Context, _ *struct{}) (page web.Page[templateView], err error) {
-	saved, err := templates.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery { return q })
-	if err != nil {
+// listTemplates goes by name, so its cursor counts the templates before the page.
+func (m *module) listTemplates(ctx context.Context, in *struct{ web.Paging }) (page web.Page[templateView], err error) {
+	var names []string
+	if err := templates.From(m.journal.DB).Column("id").Scan(ctx, &names); err != nil {
 		return page, err
 	}
-	byName := map[string]*events.TemplateSaved{}
-	for name := range template.BuiltIns {
-		byName[name] = nil
+	names = slices.AppendSeq(names, maps.Keys(template.BuiltIns))
+	slices.Sort(names)
+	names = slices.Compact(names)
+	if names = names[min(in.Cursor.Last, int64(len(names))):]; len(names) > in.Limit {
+		names, page.NextCursor.Last = names[:in.Limit], in.Cursor.Last+int64(in.Limit)
 	}
-	for _, t := range saved {
-		byName[t.Name] = t
-	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		v, _ := templateViewOf(name, byName[name]) // each of them exists
-		page.Items = append(page.Items, v)
+	for _, name := range names {
+		if v, err := m.getTemplate(ctx, &TemplatePath{name}); err == nil {
+			page.Items = append(page.Items, v)
+		} else if !errors.Is(err, errTemplateNotFound) { // deleted meanwhile
+			return page, err
+		}
 	}
 	return page, nil
 }
 
 type templateBody struct {
-	Locales map[string]events.Text `json:"locales,omitempty" maxProperties:"100" doc:"By language tag. A built-in template keeps its own texts if there are none."`
+	Locales map[string]events.Text `json:"locales,omitempty" maxProperties:"100" doc:"By language tag. With none, the template keeps the texts that it has."`
 	Enabled *bool                  `json:"enabled,omitzero" doc:"False switches it off."`
+	// Bare holds the locales that stand in the body itself.
+	Bare map[string]events.Text `json:",embed" hidden:"true" required:"false"`
+}
+
+// TransformSchema implements huma.SchemaTransformer.
+func (templateBody) TransformSchema(_ huma.Registry, s *huma.Schema) *huma.Schema {
+	delete(s.Properties, "Bare")
+	s.Description = "The locales may also stand in the body itself, with no locales around them."
+	s.AdditionalProperties, s.MaxProperties = s.Properties["locales"].AdditionalProperties, s.Properties["locales"].MaxProperties
+	return s
 }
 
 func (m *module) putTemplate(ctx context.Context, in *struct {
@@ -80,7 +94,14 @@ func (m *module) putTemplate(ctx context.Context, in *struct {
 	Body templateBody
 },
 ) (templateView, error) {
-	saved, err := template.Save(in.Name, in.Body.Locales, in.Body.Enabled == nil || *in.Body.Enabled)
+	at, locales := "body.locales", in.Body.Locales
+	if len(in.Body.Bare) > 0 {
+		if len(locales) > 0 {
+			return templateView{}, problem.Invalid("body."+slices.Min(slices.Collect(maps.Keys(in.Body.Bare))), "expected every locale inside locales, or none")
+		}
+		at, locales = "body", in.Body.Bare
+	}
+	locales, err := template.Tidy(at, in.Name, locales)
 	if err != nil {
 		return templateView{}, err
 	}
@@ -89,6 +110,10 @@ func (m *module) putTemplate(ctx context.Context, in *struct {
 		tx.Must(templates.Query(tx).ColumnExpr("count(*)").Where("id <> ?", in.Name).Scan(tx.Context(), &others))
 		if others >= maxTemplates {
 			return templateView{}, problem.Conflict("too_many_templates", "There are %d templates already; delete one first.", maxTemplates)
+		}
+		saved, err := template.Save(in.Name, templates.Get(tx, in.Name), locales, in.Body.Enabled == nil || *in.Body.Enabled)
+		if err != nil {
+			return templateView{}, err
 		}
 		tx.Emit(saved)
 		return templateViewOf(in.Name, &saved)

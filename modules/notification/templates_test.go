@@ -109,3 +109,40 @@ func TestABuiltInCanBeReplacedSwitchedOffAndRestored(t *testing.T) {
 	s.Get(v1 + "/users/ada/notifications").Has(M{"items.#.title": []string{"订单已提交", "Thanks for Tea × 2"}})
 	require.Len(t, s.accepted(), 2)
 }
+
+func TestLocalesMayStandInTheBodyItself(t *testing.T) {
+	s := start(t)
+	s.saveTemplate("hello", M{"en": M{"title": "Hello"}, "zh_cn": M{"title": "你好", "body": "{{name}}"}, "enabled": false})
+	s.Get(v1 + "/templates/hello").Has(M{"enabled": false, "locales": M{"en": M{"title": "Hello", "body": ""}, "zh-CN": M{"title": "你好", "body": "{{name}}"}}})
+	text := M{"title": "a"}
+	for field, body := range map[string]M{
+		"body.en.title": {"en": M{"title": "{{name"}},
+		"body.en.titel": {"en": M{"title": "a", "titel": "a"}},
+		"body.enable":   {"en": text, "enable": false},
+		"body.title":    text,
+		"body.Bare":     {"Bare": M{"en": text}},
+		"body.de":       {"locales": M{"en": text}, "de": text},
+	} {
+		s.Do(http.MethodPut, v1+"/templates/hello", body).Invalid(field)
+	}
+}
+
+func TestSwitchingATemplateOffAndOnKeepsItsTexts(t *testing.T) {
+	s := start(t)
+	for _, name := range []string{"hello", "order_paid"} {
+		s.saveTemplate(name, english("Ours", ""))
+		for _, enabled := range []bool{false, true} {
+			s.saveTemplate(name, M{"enabled": enabled})
+			s.Get(v1 + "/templates/" + name).Has(M{"enabled": enabled, "locales.en.title": "Ours"})
+		}
+	}
+}
+
+func TestTemplatesComeInPages(t *testing.T) {
+	s := start(t)
+	s.saveTemplate("welcome", english("a", ""))
+	s.saveTemplate("order_paid", english("a", ""))
+	first := s.Get(v1 + "/templates?limit=4").Has(M{"items.#.name": []string{"order_closed", "order_paid", "order_placed", "order_refunded"}})
+	last := s.Get(v1 + "/templates?limit=4&cursor=" + first.Str("next_cursor")).Has(M{"items.#.name": []string{"order_shipped", "sale_reminder", "welcome"}})
+	require.False(t, last.Get("next_cursor").Exists())
+}

@@ -64,24 +64,32 @@ func Resolve(name string, saved *events.TemplateSaved) (locales map[string]event
 	return BuiltIns[name].Locales, saved == nil || saved.Enabled
 }
 
-// Save checks a template. A built-in one may come without texts, and then keeps its own.
-func Save(name string, locales map[string]events.Text, enabled bool) (events.TemplateSaved, error) {
-	saved := events.TemplateSaved{TemplateRef: events.TemplateRef{Name: name}, Locales: map[string]events.Text{}, Enabled: enabled}
-	original, isBuiltIn := BuiltIns[name]
-	if len(locales) == 0 && !isBuiltIn {
-		return saved, problem.Invalid("body.locales", `expected at least one, such as {"en": {"title": "…", "body": "…"}}`)
-	}
+// Tidy checks a template's texts, which are under at in the request, and gives each locale its one spelling.
+func Tidy(at, name string, locales map[string]events.Text) (map[string]events.Text, error) {
+	tidy := map[string]events.Text{}
 	for _, tag := range slices.Sorted(maps.Keys(locales)) {
-		at := "body.locales." + tag
+		at := at + "." + tag
 		locale, err := Locale(tag)
 		if err != nil {
-			return saved, problem.Invalid(at, "%v", err)
-		} else if _, taken := saved.Locales[locale]; taken {
-			return saved, problem.Invalid(at, "%s is given twice", locale)
-		} else if err := Check(at, locales[tag], original.Variables); err != nil {
-			return saved, err
+			return nil, problem.Invalid(at, "%v", err)
+		} else if _, taken := tidy[locale]; taken {
+			return nil, problem.Invalid(at, "%s is given twice", locale)
+		} else if err := Check(at, locales[tag], BuiltIns[name].Variables); err != nil {
+			return nil, err
 		}
-		saved.Locales[locale] = locales[tag]
+		tidy[locale] = locales[tag]
+	}
+	return tidy, nil
+}
+
+// Save decides a template. With no texts it keeps those that it has, so switching it off and on loses nothing.
+func Save(name string, before *events.TemplateSaved, locales map[string]events.Text, enabled bool) (events.TemplateSaved, error) {
+	if len(locales) == 0 && before != nil {
+		locales = before.Locales
+	}
+	saved := events.TemplateSaved{TemplateRef: events.TemplateRef{Name: name}, Locales: locales, Enabled: enabled}
+	if _, isBuiltIn := BuiltIns[name]; len(locales) == 0 && !isBuiltIn {
+		return saved, problem.Invalid("body.locales", `expected at least one, such as {"en": {"title": "…", "body": "…"}}`)
 	}
 	return saved, nil
 }

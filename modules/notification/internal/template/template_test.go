@@ -49,7 +49,7 @@ func TestPick(t *testing.T) {
 
 func TestBuiltInsPassTheirOwnChecks(t *testing.T) {
 	for name, original := range template.BuiltIns {
-		_, err := template.Save(name, original.Locales, true)
+		_, err := template.Tidy("body", name, original.Locales)
 		require.NoError(t, err, name)
 	}
 }
