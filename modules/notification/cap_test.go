@@ -38,7 +38,7 @@ func TestTheShopsSettingsAreTheDefault(t *testing.T) {
 	s.Get(v1 + "/users/ada/quota").Has(M{"limit": 0, "resets_at": "2030-06-03T16:00:00Z"})
 	s.send("ada").Has(capped)
 	s.set("ada", M{"daily_cap": 1, "locale": "zh_cn"})
-	s.Get(v1 + "/users/ada").Has(M{"@this": M{"daily_cap": 1, "locale": "zh-CN"}})
+	s.Get(v1 + "/users/ada").Has(M{"@this": M{"daily_cap": 1, "locale": "zh-CN", "muted": false}})
 	s.send("ada").Has(accepted)
 }
 

@@ -1,7 +1,11 @@
 package notification
 
 import (
+	"cmp"
 	"context"
+
+	"github.com/goccy/go-json/jsontext"
+	"github.com/goccy/go-json/v2"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
 	"github.com/shopbell/shopbell/modules/notification/internal/notice"
@@ -34,17 +38,49 @@ func (m *module) getSettings(ctx context.Context, in *UserPath) (events.Settings
 	return u.Settings, nil
 }
 
+// settingsChange knows which settings a request names, so that saving a time zone never unmutes a user.
+type settingsChange struct {
+	events.Settings
+	named map[string]jsontext.Value
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *settingsChange) UnmarshalJSON(data []byte) error {
+	return cmp.Or(json.Unmarshal(data, &c.Settings), json.Unmarshal(data, &c.named))
+}
+
+func (c *settingsChange) over(s events.Settings) events.Settings {
+	for name := range c.named {
+		switch name {
+		case "time_zone":
+			s.TimeZone = c.TimeZone
+		case "daily_cap":
+			s.DailyCap = c.DailyCap
+		case "email":
+			s.Email = c.Email
+		case "locale":
+			s.Locale = c.Locale
+		case "quiet_hours":
+			s.QuietHours = c.QuietHours
+		case "muted":
+			s.Muted = c.Muted
+		}
+	}
+	return s
+}
+
 func (m *module) putSettings(ctx context.Context, in *struct {
 	UserPath
-	Body events.Settings
+	Body settingsChange
 },
 ) (events.Settings, error) {
-	if err := tidySettings(&in.Body); err != nil {
-		return in.Body, err
+	if err := tidySettings(&in.Body.Settings); err != nil {
+		return events.Settings{}, err
 	}
 	return journal.Do(ctx, m.journal, journal.Command[events.Settings]{Decide: func(tx *journal.Tx) (events.Settings, error) {
-		tx.Emit(events.SettingsSaved{UserID: in.UserID, Settings: in.Body})
-		return in.Body, nil
+		settings := in.Body.over(userOf(tx, in.UserID).Settings)
+		tx.Emit(events.SettingsSaved{UserID: in.UserID, Settings: settings})
+		return settings, nil
 	}})
 }
 

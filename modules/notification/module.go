@@ -53,7 +53,8 @@ func mount(h *host.Host, cfg Config) error {
 		web.Doc("Refuses with 409 nothing_failed, expired or too_many_attempts."))
 
 	web.Handle(r, "GET /users/{user}", "Get user settings", m.getSettings, storefront)
-	web.Handle(r, "PUT /users/{user}", "Replace user settings", m.putSettings, storefront)
+	web.Handle(r, "PUT /users/{user}", "Set user settings", m.putSettings, storefront,
+		web.Doc("A setting that is left out stays as it is; null clears one."))
 	web.Handle(r, "GET /users/{user}/quota", "Get user quota", m.getQuota, storefront)
 	web.Handle(r, "GET /users/{user}/notifications", "List user history", m.history, storefront)
 

@@ -39,7 +39,7 @@ func TestADedupeKeyIsHeldWhileItsNotificationMayStillGo(t *testing.T) {
 	s.Advance(time.Hour)
 	s.read(second).Has(M{"status": "suppressed", "reason": "muted"})
 	s.Rebuild()
-	s.set("ada", M{})
+	s.set("ada", M{"muted": false})
 	s.send("ada", later).Has(accepted)
 	s.send("bob", later).Has(M{"reason": "duplicate"})
 	require.Len(t, s.accepted(), 2)

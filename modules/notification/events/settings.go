@@ -7,7 +7,7 @@ type Settings struct {
 	Email      string     `json:"email,omitempty" maxLength:"254"`
 	Locale     string     `json:"locale,omitempty" maxLength:"35" doc:"A language tag such as en or zh-CN."`
 	QuietHours QuietHours `json:"quiet_hours,omitzero" doc:"Marketing waits until they end."`
-	Muted      bool       `json:"muted,omitzero" doc:"Marketing is suppressed."`
+	Muted      bool       `json:"muted" required:"false" doc:"Marketing is suppressed."`
 }
 
 // QuietHours is a span of each day on the user's own clock. It may cross midnight.
@@ -16,7 +16,7 @@ type QuietHours struct {
 	End   string `json:"end" pattern:"^([01][0-9]|2[0-3]):[0-5][0-9]$" patternDescription:"a time of day such as 08:00"`
 }
 
-// SettingsSaved says that a user's settings were replaced.
+// SettingsSaved says that a user's settings changed, and gives them all.
 type SettingsSaved struct {
 	UserID string `json:"user_id"`
 	Settings
@@ -28,7 +28,7 @@ func (s SettingsSaved) Stream() string { return "user/" + s.UserID }
 // Text is what a notification says in one locale.
 type Text struct {
 	Title string `json:"title" minLength:"1" maxLength:"200"`
-	Body  string `json:"body" maxLength:"10000"`
+	Body  string `json:"body" required:"false" maxLength:"10000"`
 	Link  string `json:"link,omitempty" maxLength:"2000"`
 }
 
