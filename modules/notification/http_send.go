@@ -3,7 +3,6 @@ package notification
 import (
 	"cmp"
 	"context"
-	"strconv"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
 	"github.com/shopbell/shopbell/modules/notification/internal/notice"
@@ -38,15 +37,9 @@ type batchItem struct {
 	web.Keyed
 }
 
-type batch struct {
-	Requests []batchItem `json:"requests" minItems:"1" maxItems:"1000"`
-}
-
-func (m *module) sendBatch(ctx context.Context, in *struct{ Body batch }) (web.Results[receipt], error) {
-	i := -1
-	return web.Batch(ctx, m.journal, in.Body.Requests, func(item *batchItem) journal.Command[receipt] {
-		i++
-		return m.sendCommand("body.requests["+strconv.Itoa(i)+"]", &item.Request)
+func (m *module) sendBatch(ctx context.Context, in *struct{ Body web.Requests[batchItem] }) (web.Results[receipt], error) {
+	return web.Batch(ctx, m.journal, in.Body, func(at string, item *batchItem) journal.Command[receipt] {
+		return m.sendCommand(at, &item.Request)
 	})
 }
 

@@ -44,7 +44,7 @@ func mount(h *host.Host, cfg Config) error {
 	r, storefront := h.Routes, web.Allow(access.Storefront)
 	refusesText := web.Doc("Refuses with 409 template_disabled.")
 	web.Handle(r, "POST /notifications", "Send a notification", m.send, storefront, web.Created, refusesText)
-	web.Handle(r, "POST /notifications/batch", "Send many notifications", m.sendBatch, storefront, web.MaxBody(16<<20))
+	web.Handle(r, "POST /notifications/batch", "Send many notifications", m.sendBatch, storefront, web.TakesBatch, web.MaxBody(16<<20))
 	web.Handle(r, "GET /notifications", "List notifications", m.list)
 	web.Handle(r, "GET /notifications/{id}", "Get a notification", m.get, storefront)
 	web.Handle(r, "PATCH /notifications/{id}", "Reschedule a notification", m.reschedule, storefront, web.Doc("Refuses with 409 not_scheduled."))

@@ -109,13 +109,11 @@ var tooFast = journal.Command[bought]{Decide: func(*journal.Tx) (bought, error) 
 
 func (m *module) buyBatch(ctx context.Context, in *struct {
 	SalePath
-	Body struct {
-		Requests []batchPurchase `json:"requests" minItems:"1" maxItems:"1000"`
-	}
+	Body web.Requests[batchPurchase]
 },
 ) (web.Results[bought], error) {
 	now := m.journal.Clock()
-	return web.Batch(ctx, m.journal, in.Body.Requests, func(p *batchPurchase) journal.Command[bought] {
+	return web.Batch(ctx, m.journal, in.Body, func(_ string, p *batchPurchase) journal.Command[bought] {
 		if !m.pace.allows(string(p.UserID), now) {
 			return tooFast
 		}

@@ -49,7 +49,7 @@ func (cfg Config) mount(h *host.Host) error {
 	web.Handle(r, "PUT /sales/{id}/reminders/{user}", "Set a reminder", m.setReminder, storefront, web.Doc("409 `already_started`, `ended`."))
 	web.Handle(r, "DELETE /sales/{id}/reminders/{user}", "Cancel a reminder", m.cancelReminder, storefront)
 	web.Handle(r, "POST /sales/{id}/reservations", "Buy", m.buy, web.Created, storefront, web.Doc(buyDoc))
-	web.Handle(r, "POST /sales/{id}/reservations/batch", "Buy for many", m.buyBatch, storefront, web.MaxBody(8<<20))
+	web.Handle(r, "POST /sales/{id}/reservations/batch", "Buy for many", m.buyBatch, storefront, web.TakesBatch, web.MaxBody(8<<20))
 	web.Handle(r, "GET /sales/{id}/reservations", "List reservations", m.listReservations, storefront)
 	web.Handle(r, "GET /sales/{id}/reservations/{rid}", "Get a reservation", m.getReservation, storefront)
 	web.Handle(r, "DELETE /sales/{id}/reservations/{rid}", "Leave the queue", m.leave, storefront, web.Doc("409 `not_waiting`, with the `order_id`."))

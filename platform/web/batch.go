@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"reflect"
+	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/goccy/go-json/jsontext"
@@ -40,12 +41,23 @@ type Keyed struct {
 
 func (k Keyed) itemKey() string { return k.IdempotencyKey }
 
-// Batch turns each item into a command under the item's own key, and commits them together.
-func Batch[I interface{ itemKey() string }, R any](ctx context.Context, j *journal.Journal, items []I, command func(*I) journal.Command[R]) (reply Results[R], err error) {
-	commands := make([]journal.Command[R], len(items))
-	for i := range items {
-		commands[i] = command(&items[i])
-		if commands[i].Key, err = KeyFor(ctx, items[i].itemKey(), &items[i]); err != nil {
+// Batch turns each item into a command under the item's own key, and commits them
+// together. At is the item's place in the body, for naming its fields.
+func Batch[I interface{ itemKey() string }, R any](ctx context.Context, j *journal.Journal, body Requests[I], command func(at string, item *I) journal.Command[R]) (reply Results[R], err error) {
+	if len(body.Items) == 0 || len(body.Items) > maxBatch {
+		return reply, problem.Invalid("body.requests", "expected 1 to %d requests", maxBatch)
+	}
+	read := itemReader[I](requestOf(ctx).route.api.OpenAPI().Components.Schemas)
+	commands := make([]journal.Command[R], len(body.Items))
+	for i, raw := range body.Items {
+		at := "body.requests[" + strconv.Itoa(i) + "]"
+		item, invalid := read(at, raw)
+		if invalid != nil {
+			commands[i].Decide = func(*journal.Tx) (none R, _ error) { return none, invalid }
+			continue
+		}
+		commands[i] = command(at, item)
+		if commands[i].Key, err = KeyFor(ctx, (*item).itemKey(), item); err != nil {
 			return reply, err
 		}
 	}
