@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/goccy/go-json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	"github.com/shopbell/shopbell/modules/ordering/events"
@@ -190,4 +191,14 @@ func TestNullIsTheSameAsLeftOut(t *testing.T) {
 	order := s.place(M{"voucher": M{"code": "V", "amount": 100}, "prepaid": nil, "pay_within": nil})
 	s.checkOut(order, M{"voucher": nil, "address": nil}).Is(200).Has(M{"amount_due": 900})
 	s.checkOut(order, M{"voucher": M{"code": nil, "amount": 0}}).Is(200).Has(M{"amount_due": 1000})
+}
+
+func TestARetryMaySpellItsAddressInAnotherOrder(t *testing.T) {
+	s := open(t)
+	place := func(address string) *testkit.Reply {
+		return s.Keyed("k").Post(orders, cart(M{"address": jsontext.Value(address)}))
+	}
+	first := place(`{"name": "Ann", "zip": 9007199254740993}`).Is(201)
+	require.Equal(t, first.Body, place(`{"zip": 9007199254740993, "name": "Ann"}`).Is(201).Body)
+	place(`{"name": "Ann", "zip": 9007199254740992}`).Refuses(422, "idempotency_key_reused")
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
 	"github.com/uptrace/bun"
 
@@ -25,7 +26,7 @@ var errKeyReused = problem.New(http.StatusUnprocessableEntity, "idempotency_key_
 // request is compared as decoded, so spacing and the order of fields do not
 // matter, and neither does a field that a later release adds.
 func NewKey(scope, key string, request any) (Key, error) {
-	body, err := json.Marshal(request, json.Deterministic(true), json.OmitZeroStructFields(true))
+	body, err := json.Marshal(request, json.Deterministic(true), json.OmitZeroStructFields(true), jsontext.ReorderRawObjects(true))
 	k, r := sha256.Sum256([]byte(strconv.Itoa(len(scope))+":"+scope+key)), sha256.Sum256(body)
 	return Key{nonZero(k[:]), nonZero(k[8:]), nonZero(r[:])}, err
 }
