@@ -8,5 +8,5 @@ type Query = Record<string, string | number | string[] | undefined>;
 /** A screen, drawn from the query of its address. */
 type View = (params: Params) => Child;
 
-type Tone = "" | "good" | "warn" | "bad" | "info";
+type Tone = "" | "good" | "warn" | "bad" | "info" | "violet";
 type Column<T> = [label: string, cell: (row: T) => Child, style?: "figure"];

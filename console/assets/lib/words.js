@@ -3,7 +3,7 @@
 /** @type {Record<string, [string, string, Tone?]>} */
 const table = {
   // Modules
-  seckill: ["Seckill", "秒杀", "bad"],
+  seckill: ["Seckill", "秒杀", "violet"],
   ordering: ["Ordering", "订单", "info"],
   notification: ["Notification", "通知", "warn"],
   inbox: ["Inbox", "站内信", "good"],

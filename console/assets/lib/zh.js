@@ -65,7 +65,7 @@ export const zh = {
   "Sold, at list price": "销售额（按标价）",
   "Read every second while this page is open.": "页面打开期间每秒读取一次。",
   "Requests a second, by outcome": "每秒请求数（按结果）",
-  "Single purchases in all sales, on this replica since it started.": "本副本启动以来所有活动的单笔抢购请求。",
+  "Single purchases in all sales. Totals are this replica's, since it started.": "所有活动的单笔抢购请求，合计为本副本启动以来的数量。",
   "Orders of this sale": "本活动的订单",
   "Test purchase": "测试下单",
   "This is a real purchase: it holds stock, places an order and notifies the user.": "这是真实下单：会锁定库存、生成订单并通知用户。",

@@ -32,7 +32,8 @@ function ceiling(highest) {
 }
 
 /**
- * Stacked areas over time, the first share at the bottom. The labels are HTML, so they keep their size as the plot stretches.
+ * Stacked areas over time, the first share at the bottom, above a bar of the key's shares.
+ * The labels are HTML, so they keep their size as the plot stretches.
  * @type {(label: string, samples: Sample[], key: Shares) => HTMLElement}
  */
 export function areas(label, samples, key) {
@@ -54,5 +55,6 @@ export function areas(label, samples, key) {
       svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label },
         bands, [0, 50, 100].map((y) => svg("line", { x1: 0, x2: 100, y1: y, y2: y }))),
       h("div", { class: "axis x" }, [from, last.at].map((at) => h("span", {}, timeOfDay(at))))),
+    meter(key),
     legend(key));
 }

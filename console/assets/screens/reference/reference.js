@@ -9,6 +9,9 @@ import { field, fields, prose } from "./schema.js";
 
 /** @typedef {import("./schema.js").Schemas} Schemas */
 
+/** As a purchase passes through them. A module that a shop has added comes first. */
+const order = ["seckill", "ordering", "notification", "inbox", "system"];
+
 /** @type {(title: string, content: Content | undefined, all: Schemas) => Child} */
 const body = (title, content = {}, all) => Object.entries(content).map(([type, { schema }]) =>
   h("div", {}, h("h3", {}, title, " ", h("code", { class: "muted" }, type)), schema && fields(schema, all)));
@@ -32,7 +35,8 @@ function draw({ paths, components }, search) {
     .flatMap(([path, methods]) => Object.entries(methods).map(([method, operation]) => ({ ...operation, path, method: method.toUpperCase() })))
     .filter(({ method, path, summary, description = "" }) => `${method} ${path} ${summary} ${description}`.toLowerCase().includes(search.toLowerCase()));
   if (!operations.length) return card("", empty(t("No routes match.")));
-  return [...Map.groupBy(operations, (operation) => operation.tags[0])].map(([tag, group]) =>
+  const groups = Map.groupBy(operations, (operation) => operation.tags[0]);
+  return [...groups].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)).map(([tag, group]) =>
     card(word(tag), entries(group.map((operation) => disclosure(
       [h("span", { class: `badge method ${toneOf(operation.method)}` }, operation.method), code(operation.path), h("span", { class: "muted" }, operation.summary)],
       () => details(operation, components.schemas))))));

@@ -37,7 +37,7 @@ export function outcomes() {
     last = now;
     return [
       areas(t("Requests a second, by outcome"), rates, now.shares),
-      note(t("Single purchases in all sales, on this replica since it started.")),
+      note(t("Single purchases in all sales. Totals are this replica's, since it started.")),
     ];
   }, 1000);
 }

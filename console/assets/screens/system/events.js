@@ -28,29 +28,30 @@ const entry = (module, event) => disclosure(
     json(event.data),
   ]);
 
-/** With no filter it shows the end of the log. @param {Params} params */
-async function load({ module = "seckill", stream, correlation_id, after: typed }) {
-  /** @type {Status} */
-  const { heads } = await get("/v1/status");
+/** @type {() => Promise<Status["heads"]>} */
+const loadHeads = async () => /** @type {Status} */ (await get("/v1/status")).heads;
+
+/** With no filter it shows the end of the log. @type {(module: string, params: Params) => Promise<Page<LogEvent> & {earlier: number | false}>} */
+async function load(module, { stream, correlation_id, after: typed }) {
   const filtered = Boolean(stream || correlation_id);
-  const after = typed ? Number(typed) : filtered ? 0 : Math.max((heads[module] ?? 0) - limit, 0);
+  const after = typed ? Number(typed) : filtered ? 0 : Math.max(((await loadHeads())[module] ?? 0) - limit, 0);
   /** @type {Page<LogEvent>} */
   const page = await get(path`/v1/${module}/events`, { stream, correlation_id, after, limit });
-  return { modules: Object.keys(heads), module, after, filtered, ...page };
+  return { ...page, earlier: !filtered && after > 0 && Math.max(after - limit, 0) };
 }
 
 /** @type {View} */
-export const events = (params) => [
+export const events = ({ module = "seckill", ...params }) => [
   systemHeading(),
-  remote(() => load(params), ({ modules, module, after, filtered, items, next_cursor }) => [
-    filters(
-      select("module", t("Module"), modules.map((name) => [name]), { value: module }),
-      input("stream", t("Stream"), { value: params.stream }),
-      input("correlation_id", t("Correlation id"), { value: params.correlation_id }),
-      input("after", t("After position"), { type: "number", min: 0, value: params.after })),
-    card("", items.length ? entries(items.map((event) => entry(module, event))) : empty(t("No events match."))),
-    row(
-      !filtered && after > 0 && linkButton(t("Previous"), "system/events", { ...params, after: Math.max(after - limit, 0) }),
-      next_cursor && linkButton(t("Next"), "system/events", { ...params, after: items.at(-1)?.position })),
-  ]),
+  remote(async () => Object.keys(await loadHeads()).sort(), (modules) => filters(
+    select("module", t("Module"), modules.map((name) => [name]), { value: module }),
+    input("stream", t("Stream"), { value: params.stream }),
+    input("correlation_id", t("Correlation id"), { value: params.correlation_id }),
+    input("after", t("After position"), { type: "number", min: 0, value: params.after }))),
+  card("", remote(() => load(module, params), ({ items, earlier, next_cursor }) => [
+    items.length ? entries(items.map((event) => entry(module, event))) : empty(t("No events match.")),
+    (earlier !== false || next_cursor) && row(
+      earlier !== false && linkButton(t("Previous"), "system/events", { ...params, module, after: earlier }),
+      next_cursor && linkButton(t("Next"), "system/events", { ...params, module, after: items.at(-1)?.position })),
+  ])),
 ];
