@@ -21,6 +21,7 @@ var version string
 
 type cli struct {
 	Serve  serve         `cmd:"" help:"Run the server."`
+	Demo   demoCommand   `cmd:"" help:"Run a sale with simulated buyers on a temporary folder, and serve its console."`
 	Replay replay        `cmd:"" help:"Rebuild projections and read models from the log, or verify them."`
 	Events events        `cmd:"" help:"List, follow and trace events, or show a past state."`
 	Parked parked        `cmd:"" help:"List or retry the events that a consumer could not take."`
