@@ -126,13 +126,13 @@ func stateAfter(f events.AttemptEnded) string {
 
 // Retry starts the failed deliveries over.
 func (n *Notification) Retry(now clock.Time) ([]event.Fact, error) {
-	failed := slices.IndexFunc(n.Deliveries, func(d Delivery) bool { return d.State == Failed })
+	failed := func(d Delivery) bool { return d.State == Failed }
 	switch {
-	case failed < 0:
+	case !slices.ContainsFunc(n.Deliveries, failed):
 		return nil, problem.Conflict("nothing_failed", "This notification has no failed delivery.")
 	case expired(n.Message, now):
 		return nil, problem.Conflict("expired", "This notification expired at %s.", n.ExpiresAt)
-	case len(n.Deliveries[failed].Attempts) >= maxRecorded:
+	case slices.ContainsFunc(n.Deliveries, func(d Delivery) bool { return failed(d) && len(d.Attempts) >= maxRecorded }):
 		return nil, problem.Conflict("too_many_attempts", "This notification has had %d attempts; send a new one.", maxRecorded)
 	}
 	return []event.Fact{events.Retried{Ref: n.Ref, Was: n.Status}}, nil
