@@ -76,7 +76,7 @@ func (m *module) listTemplates(ctx context.Context, in *struct{ web.Paging }) (p
 
 type templateBody struct {
 	Locales map[string]events.Text `json:"locales,omitempty" maxProperties:"100" doc:"By language tag. With none, the template keeps the texts that it has."`
-	Enabled *bool                  `json:"enabled,omitzero" doc:"False switches it off."`
+	Enabled *bool                  `json:"enabled,omitzero" doc:"False switches it off, until true is sent."`
 	// Bare holds the locales that stand in the body itself.
 	Bare map[string]events.Text `json:",embed" hidden:"true" required:"false"`
 }
@@ -111,7 +111,7 @@ func (m *module) putTemplate(ctx context.Context, in *struct {
 		if others >= maxTemplates {
 			return templateView{}, problem.Conflict("too_many_templates", "There are %d templates already; delete one first.", maxTemplates)
 		}
-		saved, err := template.Save(in.Name, templates.Get(tx, in.Name), locales, in.Body.Enabled == nil || *in.Body.Enabled)
+		saved, err := template.Save(in.Name, templates.Get(tx, in.Name), locales, in.Body.Enabled)
 		if err != nil {
 			return templateView{}, err
 		}

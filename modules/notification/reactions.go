@@ -42,41 +42,46 @@ func items(lines []ordering.Item) variable {
 }
 
 func (m *module) tellPlaced(e ordering.Placed) journal.Effect {
-	return m.tell(template.OrderPlaced, e.Ref, amount("total", e.AmountDue(), e.Currency), instant("pay_by", e.PayBy), items(e.Items))
+	due := e.AmountDue()
+	return m.tell(template.OrderPlaced, due == 0, e.Ref,
+		amount("total", e.Total, e.Currency), amount("amount_due", due, e.Currency), instant("pay_by", e.PayBy), items(e.Items))
 }
 
 func (m *module) tellPaid(e ordering.Paid) journal.Effect {
-	return m.tell(template.OrderPaid, e.Ref, amount("amount", e.Amount, e.Currency))
+	return m.tell(template.OrderPaid, e.Amount == 0, e.Ref, amount("amount", e.Amount, e.Currency))
 }
 
 func (m *module) tellClosed(e ordering.Closed) journal.Effect {
-	return m.tell(template.OrderClosed, e.Ref, text("reason", e.Reason))
+	return m.tell(template.OrderClosed, false, e.Ref, text("reason", e.Reason))
 }
 
 func (m *module) tellShipped(e ordering.Shipped) journal.Effect {
-	return m.tell(template.OrderShipped, e.Ref, text("carrier", e.Carrier), text("tracking_number", e.TrackingNumber))
+	return m.tell(template.OrderShipped, false, e.Ref, text("carrier", e.Carrier), text("tracking_number", e.TrackingNumber))
 }
 
 func (m *module) tellRefunded(e ordering.Refunded) journal.Effect {
-	return m.tell(template.OrderRefunded, e.Ref, amount("amount", e.Amount, e.Currency))
+	return m.tell(template.OrderRefunded, e.Amount == 0, e.Ref, amount("amount", e.Amount, e.Currency))
 }
 
 func (m *module) remind(e seckill.ReminderDue) journal.Effect {
 	about := ordering.Ref{UserID: e.UserID, SaleID: e.SaleID}
-	return m.tell(template.SaleReminder, about, text("title", e.Title), instant("starts_at", e.StartsAt))
+	return m.tell(template.SaleReminder, false, about, text("title", e.Title), instant("starts_at", e.StartsAt))
 }
 
-// tell sends a built-in message, unless the shop has switched it off.
-func (m *module) tell(name string, about ordering.Ref, variables ...variable) journal.Effect {
+// tell sends a built-in message, unless the shop has switched it off. Free says that its amount is zero.
+func (m *module) tell(name string, free bool, about ordering.Ref, variables ...variable) journal.Effect {
 	return journal.Effect{
 		Want: func(tx *journal.Tx) {
 			users.Want(tx, about.UserID)
 			templates.Want(tx, name)
 		},
 		Decide: func(tx *journal.Tx) error {
-			locales, enabled := template.Resolve(name, templates.Get(tx, name))
+			saved := templates.Get(tx, name)
+			locales, enabled := template.Resolve(name, saved)
 			if !enabled {
 				return nil
+			} else if free && !template.Replaced(saved) {
+				locales = template.Free[name].Locales
 			}
 			u := userOf(tx, about.UserID)
 			reader := template.Reader{Locale: m.rules.LocaleOf(u), Zone: m.rules.ZoneOf(u)}

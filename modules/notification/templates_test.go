@@ -95,7 +95,7 @@ func TestABuiltInCanBeReplacedSwitchedOffAndRestored(t *testing.T) {
 	s := startWith(t, notification.Config{Locale: "zh"})
 	place := func() {
 		s.Publish(ordering.Catalog, ordering.Placed{
-			Ref: ordering.Ref{OrderID: id.New('o', 1), UserID: "ada"}, Currency: "CNY", PayBy: s.Clock.In(time.Hour),
+			Ref: ordering.Ref{OrderID: id.New('o', 1), UserID: "ada"}, Total: 100, Currency: "CNY", PayBy: s.Clock.In(time.Hour),
 			Items: []ordering.Item{{Title: "Tea", Quantity: 2}},
 		})
 		s.Settle()
@@ -134,6 +134,7 @@ func TestSwitchingATemplateOffAndOnKeepsItsTexts(t *testing.T) {
 		for _, enabled := range []bool{false, true} {
 			s.saveTemplate(name, M{"enabled": enabled})
 			s.Get(v1 + "/templates/" + name).Has(M{"enabled": enabled, "locales.en.title": "Ours"})
+			s.Do(http.MethodPut, v1+"/templates/"+name, english("Ours", "")).Has(M{"enabled": enabled})
 		}
 	}
 }
@@ -145,4 +146,26 @@ func TestTemplatesComeInPages(t *testing.T) {
 	first := s.Get(v1 + "/templates?limit=4").Has(M{"items.#.name": []string{"order_closed", "order_paid", "order_placed", "order_refunded"}})
 	last := s.Get(v1 + "/templates?limit=4&cursor=" + first.Str("next_cursor")).Has(M{"items.#.name": []string{"order_shipped", "sale_reminder", "welcome"}})
 	require.False(t, last.Get("next_cursor").Exists())
+}
+
+func TestAPlacedOrderAsksOnlyForWhatIsDue(t *testing.T) {
+	s := start(t)
+	ref := ordering.Ref{OrderID: id.New('o', 1), UserID: "ada"}
+	placed := func(prepaid int64) ordering.Placed {
+		checkout := &ordering.Checkout{Charges: ordering.Charges{ShippingFee: 100, Credit: ordering.Credit{Prepaid: prepaid}}}
+		return ordering.Placed{Ref: ref, Total: 1000, Currency: "USD", PayBy: s.Clock.In(time.Hour), Checkout: checkout}
+	}
+	s.Publish(ordering.Catalog, placed(400), placed(1100), ordering.Paid{Ref: ref, Currency: "USD"}, ordering.Refunded{Ref: ref, Currency: "USD"})
+	s.Settle()
+	s.saveTemplate("order_placed", english("Thanks", "{{amount_due}} of {{total}}"))
+	s.Publish(ordering.Catalog, placed(1100))
+	s.Settle()
+	o := ref.OrderID.String()
+	s.Get(v1 + "/users/ada/notifications").Has(M{"items.#.body": []string{
+		"$0.00 of $10.00",
+		"Order " + o + " has been refunded.",
+		"Order " + o + " is confirmed.",
+		"There is nothing to pay for order " + o + ".",
+		"Order " + o + " comes to $7.00. Pay by 3 Jun 2030, 13:00 UTC to keep it.",
+	}})
 }

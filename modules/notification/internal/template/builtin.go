@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -35,9 +36,9 @@ func builtIn(variables string, en, zh [2]string) BuiltIn {
 
 // BuiltIns holds them by name.
 var BuiltIns = map[string]BuiltIn{
-	OrderPlaced: builtIn("order_id items total pay_by",
-		[2]string{"Your order is placed", "Order {{order_id}} comes to {{total}}. Pay by {{pay_by}} to keep it."},
-		[2]string{"订单已提交", "订单 {{order_id}} 金额 {{total}}，请在 {{pay_by}} 前付款。"}),
+	OrderPlaced: builtIn("order_id items total amount_due pay_by",
+		[2]string{"Your order is placed", "Order {{order_id}} comes to {{amount_due}}. Pay by {{pay_by}} to keep it."},
+		[2]string{"订单已提交", "订单 {{order_id}} 金额 {{amount_due}}，请在 {{pay_by}} 前付款。"}),
 	OrderPaid: builtIn("order_id amount",
 		[2]string{"Your order is paid", "We received {{amount}} for order {{order_id}}."},
 		[2]string{"订单已付款", "订单 {{order_id}} 已收到付款 {{amount}}。"}),
@@ -55,10 +56,26 @@ var BuiltIns = map[string]BuiltIn{
 		[2]string{"抢购即将开始", "{{title}} 将于 {{starts_at}} 开始。"}),
 }
 
+// Free holds the texts for an order with nothing to pay, which must neither ask for money nor speak of any.
+var Free = map[string]BuiltIn{
+	OrderPlaced: builtIn("order_id",
+		[2]string{"Your order is placed", "There is nothing to pay for order {{order_id}}."},
+		[2]string{"订单已提交", "订单 {{order_id}} 无需付款。"}),
+	OrderPaid: builtIn("order_id",
+		[2]string{"Your order is confirmed", "Order {{order_id}} is confirmed."},
+		[2]string{"订单已确认", "订单 {{order_id}} 已确认。"}),
+	OrderRefunded: builtIn("order_id",
+		[2]string{"Your order is refunded", "Order {{order_id}} has been refunded."},
+		[2]string{"退款已处理", "订单 {{order_id}} 已退款。"}),
+}
+
+// Replaced reports whether the shop has saved texts of its own.
+func Replaced(saved *events.TemplateSaved) bool { return saved != nil && len(saved.Locales) > 0 }
+
 // Resolve returns a template as it stands, given what the shop has saved under its name, if anything.
 // Locales is nil if there is no such template.
 func Resolve(name string, saved *events.TemplateSaved) (locales map[string]events.Text, enabled bool) {
-	if saved != nil && len(saved.Locales) > 0 {
+	if Replaced(saved) {
 		return saved.Locales, saved.Enabled
 	}
 	return BuiltIns[name].Locales, saved == nil || saved.Enabled
@@ -82,12 +99,13 @@ func Tidy(at, name string, locales map[string]events.Text) (map[string]events.Te
 	return tidy, nil
 }
 
-// Save decides a template. With no texts it keeps those that it has, so switching it off and on loses nothing.
-func Save(name string, before *events.TemplateSaved, locales map[string]events.Text, enabled bool) (events.TemplateSaved, error) {
-	if len(locales) == 0 && before != nil {
+// Save decides a template. What is left out stays as it is, so a switch loses no text, and a new text switches nothing on.
+func Save(name string, before *events.TemplateSaved, locales map[string]events.Text, enabled *bool) (events.TemplateSaved, error) {
+	before = cmp.Or(before, &events.TemplateSaved{Enabled: true})
+	if len(locales) == 0 {
 		locales = before.Locales
 	}
-	saved := events.TemplateSaved{TemplateRef: events.TemplateRef{Name: name}, Locales: locales, Enabled: enabled}
+	saved := events.TemplateSaved{TemplateRef: events.TemplateRef{Name: name}, Locales: locales, Enabled: *cmp.Or(enabled, &before.Enabled)}
 	if _, isBuiltIn := BuiltIns[name]; len(locales) == 0 && !isBuiltIn {
 		return saved, problem.Invalid("body.locales", `expected at least one, such as {"en": {"title": "…", "body": "…"}}`)
 	}
