@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
+	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/testkit"
 )
 
@@ -131,4 +132,27 @@ func TestCancellingStopsThoseNotReachedAndThoseWhoWait(t *testing.T) {
 	s.Advance(24 * time.Hour)
 	require.Len(t, s.accepted(), 2)
 	s.replays(running, later)
+}
+
+func TestRecipientsWhoWillNeverBeSentToAreNotKept(t *testing.T) {
+	s := start(t)
+	stored := func() (n int) {
+		require.NoError(t, s.Service.Journal(events.Catalog.Module).DB.NewSelect().Table("notification_pages").ColumnExpr("count(*)").Scan(t.Context(), &n))
+		return n
+	}
+	kept, cancelled := s.campaign(M{"draft": true, "user_ids": userIDs(1)}), s.campaign(M{"draft": true, "user_ids": userIDs(600)})
+	s.csv().Post(cancelled+"/recipients", "user_id\nada").Is(200)
+	// This is what a crash during an upload leaves.
+	s.Publish(events.Catalog, events.RecipientsStaged{PageRef: events.PageRef{ListID: id.New('l', 1)}, Recipients: []events.Recipient{{UserID: "bob"}}})
+	require.Equal(t, 5, stored())
+	s.Do(http.MethodDelete, cancelled, nil).Is(200)
+	require.Equal(t, 2, stored())
+	s.Advance(time.Hour)
+	require.Equal(t, 1, stored())
+	s.Rebuild()
+	require.Equal(t, 1, stored())
+	s.Post(kept+"/start", nil).Is(200)
+	s.Settle()
+	require.Len(t, s.accepted(), 1)
+	require.Zero(t, stored())
 }

@@ -71,6 +71,9 @@ func (m *module) createCampaign(ctx context.Context, in *struct{ Body campaignRe
 		return reply, err
 	}
 	return journal.Do(ctx, m.journal, journal.Command[campaignView]{Decide: func(tx *journal.Tx) (campaignView, error) {
+		if discarded(tx, list) {
+			return campaignView{}, errAbandoned
+		}
 		created.CampaignID = tx.NewID('k')
 		tx.Emit(created)
 		if list.Added > 0 {

@@ -60,6 +60,9 @@ func (m *module) addRecipients(ctx context.Context, in *IDPath) (added, error) {
 		return reply, err
 	}
 	return journal.Do(ctx, m.journal, journal.Command[added]{Key: key, Decide: func(tx *journal.Tx) (added, error) {
+		if discarded(tx, list) {
+			return added{}, errAbandoned
+		}
 		facts, err := campaigns.Get(tx, before.CampaignID).Add(list, before.Counts.Recipients)
 		tx.Correlate(before.Story)
 		tx.Emit(facts...)

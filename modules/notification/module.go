@@ -28,7 +28,7 @@ func New(cfg Config) host.Module {
 	return host.Module{
 		Schema: journal.Schema{
 			Version: 1, Events: events.Catalog, Project: project,
-			Tables: []journal.Projection{notifications, users, claims, templates, campaigns, pages},
+			Tables: []journal.Projection{notifications, users, claims, templates, campaigns, pages, uploads},
 		},
 		Mount: func(h *host.Host) error { return mount(h, cfg) },
 	}
@@ -78,6 +78,7 @@ func mount(h *host.Host, cfg Config) error {
 	host.Timer(h, timer.Deadlines[id.ID, notice.Notification]{
 		Table: notifications, Column: "send_at", Want: wantReader, Fire: m.release, Room: func() int { return pageSize },
 	})
+	host.Timer(h, timer.Deadlines[id.ID, upload]{Table: uploads, Column: "discard_at", Fire: discard, Room: func() int { return 1 }})
 	m.runCampaigns(h)
 	for _, c := range channels {
 		m.runChannel(h, c)

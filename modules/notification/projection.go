@@ -57,6 +57,13 @@ type campaignRow struct {
 	DueAt clock.Time `bun:",nullzero"`
 }
 
+// upload is a list that no campaign has added yet.
+type upload struct {
+	ID        id.ID
+	Pages     int
+	DiscardAt clock.Time `bun:",nullzero"`
+}
+
 // keyRow is the row of a table that is read only by its key.
 type keyRow struct{ ID string }
 
@@ -66,6 +73,7 @@ var (
 		database.Index{"webhook_at"}, database.Index{"webhook_bulk_at"}, database.Index{"email_at"}, database.Index{"email_bulk_at"})
 	campaigns = journal.NewTable[id.ID]("notification_campaigns",
 		func(c *campaign.Campaign) campaignRow { return campaignRow{c.CampaignID, c.Deadline()} }, database.Index{"due_at"})
+	uploads = journal.NewTable[id.ID]("notification_uploads", func(u *upload) upload { return *u }, database.Index{"discard_at"})
 
 	users     = journal.NewTable[string]("notification_users", func(u *notice.User) keyRow { return keyRow{u.ID} })
 	templates = journal.NewTable[string]("notification_templates", func(t *events.TemplateSaved) keyRow { return keyRow{t.Name} })
@@ -87,11 +95,20 @@ func project(tx *journal.Tx, e *event.Event) {
 		projectNotification(tx, e, f.Notification())
 	case ofCampaign:
 		campaigns.Upsert(tx, f.Campaign(), func(c *campaign.Campaign) { c.Evolve(e) })
-		if sent, ok := f.(events.CampaignAdvanced); ok {
-			pages.Delete(tx, pageKey(sent.PageRef))
+		switch f := f.(type) {
+		case events.RecipientsAdded:
+			uploads.Delete(tx, f.ListID)
+		case events.CampaignAdvanced:
+			pages.Delete(tx, pageKey(f.PageRef))
 		}
 	case events.RecipientsStaged:
 		pages.Insert(tx, pageKey(f.PageRef), &f)
+		uploads.Upsert(tx, f.ListID, func(u *upload) { *u = upload{f.ListID, f.Page + 1, e.At.Add(abandonedAfter)} })
+	case events.RecipientsDiscarded:
+		uploads.Delete(tx, f.ListID)
+		for n := range f.Pages {
+			pages.Delete(tx, pageKey(events.PageRef{ListID: f.ListID, Page: n}))
+		}
 	case events.SettingsSaved:
 		users.Upsert(tx, f.UserID, func(u *notice.User) { u.ID, u.Settings = f.UserID, f.Settings })
 	case events.TemplateSaved:

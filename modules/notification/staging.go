@@ -7,6 +7,7 @@ import (
 
 	"github.com/shopbell/shopbell/modules/notification/events"
 	"github.com/shopbell/shopbell/modules/notification/internal/campaign"
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/problem"
@@ -18,6 +19,11 @@ const (
 	pageSize  = 500
 	pageBytes = 256 << 10
 )
+
+// A list that gets no page and joins no campaign for this long was left by a request that failed.
+const abandonedAfter = clock.Hour
+
+var errAbandoned = problem.Conflict("upload_overtaken", "The recipients took too long to store, and were not added; send them again.")
 
 // source yields a request's recipients, from the first each time that it is called.
 type source func(yield func(events.Recipient, refusal) error) error
@@ -99,7 +105,7 @@ func (m *module) rollOf(ctx context.Context, c *campaign.Campaign) (roll, error)
 			if err != nil {
 				return nil, err
 			} else if page == nil {
-				return nil, campaign.ErrNotDraft // it has been sent meanwhile
+				return nil, campaign.ErrNotDraft // it has been sent or cancelled meanwhile
 			}
 			for _, r := range page.Recipients {
 				known[digestOf(r)] = false
@@ -116,6 +122,9 @@ func (m *module) store(ctx context.Context, list events.List, page []events.Reci
 	}
 	var listID id.ID
 	err := m.journal.Apply(journal.Effect{Decide: func(tx *journal.Tx) error {
+		if discarded(tx, list) {
+			return errAbandoned
+		}
 		if listID = list.ListID; listID == 0 {
 			listID = tx.NewID('l')
 		}
@@ -123,4 +132,14 @@ func (m *module) store(ctx context.Context, list events.List, page []events.Reci
 		return nil
 	}}, 1)
 	return events.List{ListID: listID, Pages: list.Pages + 1, Added: list.Added + len(page)}, err
+}
+
+func discard(tx *journal.Tx, u *upload) error {
+	tx.Emit(events.RecipientsDiscarded{ListID: u.ID, Pages: u.Pages})
+	return nil
+}
+
+// discarded reports whether a list that is being staged has lost its pages.
+func discarded(tx *journal.Tx, list events.List) bool {
+	return list.Pages > 0 && uploads.Get(tx, list.ListID) == nil
 }

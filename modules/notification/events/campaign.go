@@ -26,6 +26,15 @@ type RecipientsStaged struct {
 // Stream implements event.Fact.
 func (r RecipientsStaged) Stream() string { return r.ListID.String() }
 
+// RecipientsDiscarded says that what is left of a list will never be sent.
+type RecipientsDiscarded struct {
+	ListID id.ID `json:"list_id"`
+	Pages  int   `json:"pages"`
+}
+
+// Stream implements event.Fact.
+func (r RecipientsDiscarded) Stream() string { return r.ListID.String() }
+
 // CampaignRef says which campaign an event is about.
 type CampaignRef struct {
 	CampaignID id.ID `json:"campaign_id"`

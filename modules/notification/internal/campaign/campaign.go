@@ -126,7 +126,11 @@ func (c *Campaign) Cancel() ([]event.Fact, error) {
 	if c.Cancelled || c.DueAt != 0 && n.Pending+n.Scheduled == 0 && n.Accepted == n.Delivered+n.Failed {
 		return nil, nil
 	}
-	return []event.Fact{events.CampaignCancelled{CampaignRef: c.CampaignRef}}, nil
+	facts := []event.Fact{events.CampaignCancelled{CampaignRef: c.CampaignRef}}
+	for _, list := range c.Lists {
+		facts = append(facts, events.RecipientsDiscarded{ListID: list.ListID, Pages: list.Pages})
+	}
+	return facts, nil
 }
 
 // Evolve applies an event of the campaign, or of one of its notifications.
@@ -147,7 +151,7 @@ func (c *Campaign) Evolve(e *event.Event) {
 			c.Lists, c.NextPage = c.Lists[1:], 0
 		}
 	case events.CampaignCancelled:
-		c.Cancelled, c.DueAt = true, e.At
+		c.Cancelled, c.DueAt, c.Lists = true, e.At, nil
 		c.Counts.Cancelled, c.Counts.Pending = c.Counts.Cancelled+c.Counts.Pending, 0
 	default:
 		c.Counts.count(e.Fact)
