@@ -109,6 +109,11 @@ func (b *books) audit(t *testing.T) {
 		refunded += int(f.Amount)
 	}
 	require.Equal(t, []int{b.in - b.owed, b.refunded, 100 * b.units("sold", "")}, []int{paid, refunded, paid - refunded})
+	ledger := map[string]int{}
+	for _, entry := range b.All("/v1/ordering/payments?sale_id=books&limit=1000") {
+		ledger[entry.Get("kind").Str+" "+entry.Get("outcome").Str] += int(entry.Get("amount").Int())
+	}
+	require.Equal(t, []int{paid, b.owed, refunded}, []int{ledger["payment accepted"], ledger["payment refund_due"], ledger["refund "]})
 }
 
 func TestBooksAgreeWithAPlainModel(t *testing.T) {
