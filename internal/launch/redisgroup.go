@@ -10,7 +10,11 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
 )
+
+// go-redis would print every refused connection to a server that is starting.
+func init() { logging.Disable() }
 
 // RedisSettings apply to every server of a Sentinel set or a Cluster.
 type RedisSettings struct {
