@@ -19,7 +19,8 @@ type bench struct {
 	Dir     string        `type:"existingdir" default:"${scratch}" help:"Where the servers keep their data: a real disk."`
 	Timeout time.Duration `default:"5m" help:"The longest that one step may take."`
 
-	buildDir string
+	buildDir      string
+	underSentinel bool
 }
 
 func (b *bench) Validate() error {

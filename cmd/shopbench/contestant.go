@@ -31,7 +31,8 @@ type contestant struct {
 
 	// These are not set for the recipe or the embedded stack.
 	database *launch.Database
-	stores   []string // the flags that name it and Redis
+	stores   []string            // the flags that name it and Redis
+	sentinel *launch.SentinelSet // nil unless bench.underSentinel
 }
 
 // withFresh starts the named contestant on empty stores, calls use, and leaves nothing behind.
@@ -43,7 +44,7 @@ func (b *bench) withFresh(name string, connections int, use func(*contestant) er
 	}
 	defer func() { err = errors.Join(err, c.stop()) }()
 	if name == theRecipe {
-		err = c.startRecipe(connections)
+		err = c.startRecipe(b, connections)
 	} else {
 		err = c.startProduct(b)
 	}
@@ -63,11 +64,11 @@ func (c *contestant) startProduct(b *bench) error {
 		return err
 	}
 	if c.name != stackEmbedded {
-		database, redis, err := c.startStores()
+		database, redis, err := c.startStores(b)
 		if err != nil {
 			return err
 		}
-		c.database, c.stores = database, []string{"--database", database.URL, "--redis", redis.URL}
+		c.database, c.stores = database, []string{"--database", database.URL, "--redis", redis}
 	}
 	if c.product, err = launch.Shopbell(binary, c.dir, c.stores...); err != nil {
 		return err
@@ -78,12 +79,12 @@ func (c *contestant) startProduct(b *bench) error {
 }
 
 // startRecipe runs this program again, so that the recipe has a process of its own as Shopbell does.
-func (c *contestant) startRecipe(connections int) error {
+func (c *contestant) startRecipe(b *bench, connections int) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	database, redis, err := c.startStores(recipe.RedisArgs...)
+	database, redis, err := c.startStores(b, recipe.RedisArgs...)
 	if err != nil {
 		return err
 	}
@@ -93,34 +94,40 @@ func (c *contestant) startRecipe(connections int) error {
 	c.key = "unchecked"
 	c.server = &launch.Process{
 		Path: self, Dir: c.dir, Ready: launch.AnswersOK("http://" + c.address + "/v1/status"),
-		Args: []string{"recipe", "--listen", c.address, "--redis", redis.Address, "--buyers", strconv.Itoa(connections)},
+		Args: []string{"recipe", "--listen", c.address, "--redis", redis, "--buyers", strconv.Itoa(connections)},
 		Env:  append(os.Environ(), "RECIPE_DATABASE="+database.URL),
 	}
 	c.started = append(c.started, c.server)
 	return c.server.Start()
 }
 
-func (c *contestant) startStores(redisArgs ...string) (*launch.Database, *launch.RedisServer, error) {
+func (c *contestant) startStores(b *bench, redisArgs ...string) (database *launch.Database, redisURL string, err error) {
 	startDatabase := launch.Postgres
 	if c.name == stackMariaDB {
 		startDatabase = launch.MariaDB
 	}
-	database, err := startDatabase(c.dir)
-	if err != nil {
-		return nil, nil, err
+	if database, err = startDatabase(c.dir); err != nil {
+		return nil, "", err
 	}
 	c.started = append(c.started, &database.Process)
+	if b.underSentinel {
+		c.sentinel, err = launch.Sentinel(c.dir, launch.RedisSettings{Args: redisArgs})
+		return database, c.sentinel.URL, err
+	}
 	redis, err := launch.Redis(c.dir, redisArgs...)
 	if err != nil {
-		return nil, nil, err
+		return nil, "", err
 	}
 	c.started = append(c.started, &redis.Process)
-	return database, redis, nil
+	return database, redis.URL, nil
 }
 
 func (c *contestant) stop() (err error) {
 	for _, process := range slices.Backward(c.started) {
 		err = errors.Join(err, process.Stop())
+	}
+	if c.sentinel != nil {
+		err = errors.Join(err, c.sentinel.Stop())
 	}
 	return errors.Join(err, os.RemoveAll(c.dir))
 }

@@ -26,6 +26,9 @@ type commands struct {
 	Inbox         inboxScenario         `cmd:"" help:"Time the inbox on a full store, and a broadcast to open streams."`
 	Notifications notificationsScenario `cmd:"" help:"Time notification's routes, scheduled sends and a campaign."`
 	Replay        replayScenario        `cmd:"" help:"Time replay, verify, export, import and doctor."`
+	Replicas      replicasScenario      `cmd:"" help:"Sell through one replica, and through three."`
+	Failover      failoverScenario      `cmd:"" help:"Fail Redis over in the middle of a sale, and count the units sold."`
+	Soak          soakScenario          `cmd:"" help:"Watch the embedded default's memory through a million users, then time its start."`
 
 	Recipe recipe.Config `cmd:"" hidden:"" help:"Serve the recipe."`
 }

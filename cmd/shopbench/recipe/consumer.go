@@ -2,7 +2,6 @@ package recipe
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -21,15 +20,18 @@ CREATE TABLE inbox (
 CREATE INDEX ON inbox (user_id);`
 
 // consume reads and acknowledges wins in bunches, and saves each in a transaction of its own.
+// When Redis has been away or quiet, it first takes again what it has not acknowledged.
 func (s *shop) consume(ctx context.Context, name string) error {
-	read := &redis.XReadGroupArgs{Group: group, Consumer: name, Streams: []string{stream, ">"}, Count: 64, Block: time.Second}
-	for {
+	const unacknowledged, fresh = "0", ">"
+	for from := fresh; ctx.Err() == nil; {
+		read := &redis.XReadGroupArgs{Group: group, Consumer: name, Streams: []string{stream, from}, Count: 64, Block: time.Second}
 		streams, err := s.redis.XReadGroup(ctx, read).Result()
-		if errors.Is(err, redis.Nil) {
-			continue
-		}
 		if err != nil {
-			return err
+			from = unacknowledged
+			continue
+		} else if len(streams[0].Messages) == 0 {
+			from = fresh
+			continue
 		}
 		saved := make([]string, len(streams[0].Messages))
 		for i, win := range streams[0].Messages {
@@ -38,10 +40,11 @@ func (s *shop) consume(ctx context.Context, name string) error {
 			}
 			saved[i] = win.ID
 		}
-		if err := s.redis.XAck(ctx, stream, group, saved...).Err(); err != nil {
-			return err
+		if s.redis.XAck(ctx, stream, group, saved...).Err() != nil {
+			from = unacknowledged
 		}
 	}
+	return ctx.Err()
 }
 
 // save takes one round trip: pgx runs a batch as one implicit transaction of prepared statements.

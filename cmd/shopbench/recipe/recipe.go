@@ -28,12 +28,12 @@ var RedisArgs = []string{"--appendonly", "yes", "--appendfsync", "always", "--sa
 type Config struct {
 	Listen   string `required:""`
 	Database string `required:"" env:"RECIPE_DATABASE"`
-	Redis    string `required:""`
+	Redis    string `required:"" help:"A URL; with master_name, a Sentinel's."`
 	Buyers   int    `required:"" help:"Requests in flight, each of which gets a Redis connection."`
 }
 
 type shop struct {
-	redis *redis.Client
+	redis redis.UniversalClient
 	db    *pgxpool.Pool
 }
 
@@ -72,8 +72,14 @@ func (c *Config) connect(ctx context.Context) (*shop, error) {
 	if err != nil {
 		return nil, err
 	}
+	o, err := redis.ParseFailoverURL(c.Redis)
+	if err != nil {
+		return nil, err
+	}
 	// Nobody waits for a connection, so one fsync covers as many wins as it can.
-	return &shop{db: db, redis: redis.NewClient(&redis.Options{Addr: c.Redis, PoolSize: c.Buyers + consumers})}, nil
+	return &shop{db: db, redis: redis.NewUniversalClient(&redis.UniversalOptions{
+		Addrs: o.SentinelAddrs, MasterName: o.MasterName, PoolSize: c.Buyers + consumers,
+	})}, nil
 }
 
 func (s *shop) prepare(ctx context.Context) error {
