@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/deployment"
+	"github.com/shopbell/shopbell/platform/host"
 	"github.com/shopbell/shopbell/platform/redis"
 )
 
@@ -53,19 +53,14 @@ func (d *doctor) durability(ctx context.Context) error {
 	return nil
 }
 
-const maxSkew = 2 * clock.Second
-
 func (d *doctor) clocks(ctx context.Context) error {
 	const advice = "Run NTP on every replica and on the database's machine; deadlines follow these clocks."
 	now := d.Journals[0].Clock
-	before := now()
-	micros, err := d.Journals[0].DB.Now(ctx)
+	skew, err := d.Skew(ctx, now)
 	if err != nil {
 		return err
 	}
-	// The database read its clock at some moment of the round trip.
-	skew := max(before.Sub(clock.Time(micros)), clock.Time(micros).Sub(now()))
-	well := skew <= maxSkew
+	well := skew <= host.MaxSkew
 	if !well {
 		d.report(Problem, "clock", advice, "this machine and the database are %s apart", skew.Std().Round(time.Millisecond))
 	}
@@ -73,7 +68,7 @@ func (d *doctor) clocks(ctx context.Context) error {
 		c, err := j.Condition(ctx)
 		if err != nil {
 			return err
-		} else if c.At.Sub(now()) > maxSkew {
+		} else if c.At.Sub(now()) > host.MaxSkew {
 			well = false
 			d.report(Warning, "clock", advice, "the last commit of %s is dated %s, in the future", j.Module, c.At)
 		}

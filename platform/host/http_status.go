@@ -3,8 +3,10 @@ package host
 import (
 	"context"
 	"maps"
+	"time"
 
 	"github.com/shopbell/shopbell/platform/bus"
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/problem"
 	"github.com/shopbell/shopbell/platform/web"
 )
@@ -23,15 +25,23 @@ type health struct {
 
 func (s *Service) mountStatus(r *web.Routes) {
 	web.Handle(r, "GET /healthz", "Check liveness", func(context.Context, *struct{}) (health, error) { return health{"ok"}, nil })
-	web.Handle(r, "GET /readyz", "Check readiness", s.ready, web.Doc("Needs the database. It does not need Redis, without which commands and reads go on."))
+	web.Handle(r, "GET /readyz", "Check readiness", s.ready, web.Doc("Needs the database, and a clock within 2 s of its clock. It does not need Redis, without which commands and reads go on."))
 	web.Handle(r, "GET /v1/status", "Get status", func(ctx context.Context, _ *struct{}) (Status, error) { return s.Status(ctx) })
 }
 
-func (s *Service) ready(context.Context, *struct{}) (health, error) {
-	if _, err := s.heads(); problem.Of(err) != nil {
+func (s *Service) ready(ctx context.Context, _ *struct{}) (health, error) {
+	var skew clock.Duration
+	_, err := s.heads()
+	if err == nil {
+		skew, err = s.Skew(ctx, clock.System)
+	}
+	switch {
+	case problem.Of(err) != nil:
 		return health{}, err
-	} else if err != nil {
+	case err != nil:
 		return health{}, problem.Unavailable("not_ready", "The database is not answering.")
+	case skew > MaxSkew:
+		return health{}, problem.Unavailable("clock_skew", "This machine's clock and the database's are %s apart; run NTP on both.", skew.Std().Round(time.Millisecond))
 	}
 	return health{"ok"}, nil
 }
