@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +30,7 @@ func openMySQL(raw string) (*DB, error) {
 	cfg = cfg.Clone()
 	cfg.Params["wait_timeout"], cfg.Params["net_read_timeout"], cfg.Params["net_write_timeout"] = "5", "5", "5"
 	cfg.Params["innodb_lock_wait_timeout"] = "15"
+	cfg.Params["lock_wait_timeout"] = "5" // a swap that waits for a reader keeps every writer waiting
 	writerConnector, err := mysql.NewConnector(cfg)
 	if err != nil {
 		return nil, err
@@ -133,8 +135,13 @@ func insertValues(ctx context.Context, tx *Tx, w Write) error {
 }
 
 // DDL would commit the transaction and so free its locks, so all of this runs
-// on other connections.
-func (mySQL) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) error {
+// on other connections. Tx must not be evicted as idle meanwhile, or writers
+// would go on in tables that are about to be replaced.
+func (mySQL) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) (err error) {
+	if err := execAll(ctx, tx, "SET wait_timeout = 3600"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, execAll(context.WithoutCancel(ctx), tx, "SET wait_timeout = 5")) }()
 	if err := tx.db.Update(ctx, finish); err != nil || len(pairs) == 0 {
 		return err
 	}
@@ -145,6 +152,16 @@ func (mySQL) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []S
 		old = append(old, p.Built+"x")
 	}
 	return execAll(ctx, tx.db.writers, append(statements, "RENAME TABLE "+strings.Join(renames, ", "), "DROP TABLE "+quoted(old))...)
+}
+
+// Pinning makes the first query of a snapshot keep a Swap of these tables away
+// until the snapshot ends. Only MySQL needs it: it swaps before the transaction
+// commits, and cannot show a snapshot a table that was filled after it began.
+// RENAME locks tables in the order of their names, so holding the first is enough.
+func (db *DB) Pinning(q *bun.SelectQuery, tables []string) {
+	if db.Product() == MySQL && len(tables) > 0 {
+		q.Where("NOT EXISTS (SELECT 1 FROM ? WHERE FALSE)", bun.Ident(slices.Min(tables)))
+	}
 }
 
 func (mySQL) lock(ctx context.Context, db *DB, name string) (func(), error) {

@@ -15,9 +15,10 @@ import (
 // statistics yet, and the planner would scan it for each batch.
 const postgresSession = `SET enable_seqscan = off; SET jit = off; SET standard_conforming_strings = on; SET client_encoding = 'UTF8';`
 
-// A writer that freezes while it holds a head is evicted, and commits are
-// flushed even where the server's default is not to.
-const postgresWriter = `SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '15s';
+// A writer that freezes while it holds a head is evicted, whether the server is
+// waiting for a statement or cannot send an answer. Commits are flushed even
+// where the server's default is not to.
+const postgresWriter = `SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s'; SET lock_timeout = '15s';
 SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
 func openPostgres(url string) (*DB, error) {

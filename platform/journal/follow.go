@@ -171,7 +171,9 @@ func (j *Journal) reset(to Mark) {
 func (j *Journal) Snapshot(ctx context.Context, read func(context.Context, bun.IDB) error) (Mark, error) {
 	for {
 		var h head
-		err := j.DB.Snapshot(ctx, read, j.headInto(j.DB, &h))
+		first := j.headInto(j.DB, &h)
+		j.DB.Pinning(first.Query, j.Schema.tableNames())
+		err := j.DB.Snapshot(ctx, read, first)
 		at := h.mark()
 		if at == (Mark{}) {
 			return at, err

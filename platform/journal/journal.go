@@ -35,6 +35,14 @@ type Schema struct {
 // Projection is a Table of any type.
 type Projection interface{ Describe() *database.Table }
 
+func (s Schema) tableNames() []string {
+	names := make([]string, len(s.Tables))
+	for i, t := range s.Tables {
+		names[i] = t.Describe().Name
+	}
+	return names
+}
+
 func (s Schema) layout() int64 {
 	h := fnv.New32a()
 	fmt.Fprintln(h, s.Version)
