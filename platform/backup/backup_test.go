@@ -1,6 +1,7 @@
 package backup_test
 
 import (
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/shopbell/shopbell/platform/backup"
 	"github.com/shopbell/shopbell/platform/host"
 	"github.com/shopbell/shopbell/platform/testkit"
 )
@@ -107,4 +109,13 @@ func TestAnUnfinishedImportIsNotServed(t *testing.T) {
 	require.NoError(t, restore(t, store, file))
 	shop.Start()
 	shop.AwaitSettled().Has(testkit.M{"heads.bell": 3, "heads.wall": 3})
+}
+
+func TestAStoreThatCouldNotBeRestoredIsNotExported(t *testing.T) {
+	shop := testkit.New(t, modules(nil)...)
+	store := attach(t, shop)
+	require.NoError(t, restore(t, store, sample(t)))
+	testkit.Exec(t, shop.Config.Database, "wall", "UPDATE wall_checkpoints SET position = 9")
+	_, err := backup.Export(t.Context(), store, io.Discard, ignore)
+	require.ErrorContains(t, err, "wall.bell has handled bell up to 9, but that log ends at 3")
 }

@@ -3,6 +3,7 @@ package backup
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/goccy/go-json/v2"
@@ -22,6 +23,10 @@ func Export(ctx context.Context, s *host.Storage, to io.Writer, progress Progres
 	}
 	if h.Modules, err = journal.Cut(ctx, s.Journals); err != nil {
 		return h, err
+	}
+	// A file that cannot be restored must not pass for a backup, and replace one that can.
+	if err := h.checkCheckpoints(); err != nil {
+		return h, fmt.Errorf("%w; no import would take this store, so keep your last export", err)
 	}
 	w := &writer{to: bufio.NewWriterSize(to, 256<<10)}
 	if err := w.line(&h); err != nil {

@@ -8,6 +8,7 @@ package backup
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"hash/crc32"
 
 	"github.com/shopbell/shopbell/platform/clock"
@@ -35,6 +36,22 @@ func (h *Header) Events() (n int64) {
 		n += s.Position
 	}
 	return n
+}
+
+// checkCheckpoints refuses logs that are not from one history.
+func (h *Header) checkCheckpoints() error {
+	heads := map[string]int64{}
+	for _, s := range h.Modules {
+		heads[s.Module] = s.Position
+	}
+	for _, s := range h.Modules {
+		for _, c := range s.Checkpoints {
+			if c.Position > heads[c.Source] {
+				return fmt.Errorf("%s has handled %s up to %d, but that log ends at %d", c.Consumer, c.Source, c.Position, heads[c.Source])
+			}
+		}
+	}
+	return nil
 }
 
 type eventLine struct {

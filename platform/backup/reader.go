@@ -50,21 +50,14 @@ func (r *reader) checkHeader() error {
 	if _, err := clock.Zone(r.TimeZone); err != nil && r.TimeZone != "" {
 		return err
 	}
-	heads := map[string]int64{}
+	seen := map[string]bool{}
 	for _, s := range r.Modules {
-		if _, twice := heads[s.Module]; twice || s.Position < 0 || r.catalogs[s.Module] == nil {
+		if seen[s.Module] || s.Position < 0 || r.catalogs[s.Module] == nil {
 			return fmt.Errorf("the export has a module %q that this binary cannot take", s.Module)
 		}
-		heads[s.Module] = s.Position
+		seen[s.Module] = true
 	}
-	for _, s := range r.Modules {
-		for _, c := range s.Checkpoints {
-			if c.Position > heads[c.Source] {
-				return fmt.Errorf("%s has handled %s up to %d, but that log ends at %d", c.Consumer, c.Source, c.Position, heads[c.Source])
-			}
-		}
-	}
-	return nil
+	return r.checkCheckpoints()
 }
 
 // module hands use all of the next module's events, decoded, a batch at a time.
