@@ -35,6 +35,11 @@ func OpenStorage(ctx context.Context, modules []Module, store *database.Store, n
 		}
 		s.Journals = append(s.Journals, j)
 	}
+	// An import may have begun, and been killed, while this waited for its locks.
+	if err := refuseImport(ctx, store); err != nil {
+		s.close()
+		return nil, nil, err
+	}
 	return s, s.close, nil
 }
 

@@ -24,9 +24,14 @@ var (
 
 // Attach finds the journals of a store that is in use, and makes and changes nothing.
 func Attach(ctx context.Context, modules []Module, store *database.Store, now clock.Clock, log *slog.Logger) (*Storage, error) {
-	missing := fmt.Errorf("%s holds no Shopbell store; give the server's --data-dir or --database", store)
-	if slices.ContainsFunc(modules, func(m Module) bool { return !store.Has(m.Schema.Events.Module) }) {
-		return nil, missing
+	var lost []string
+	for _, m := range modules {
+		if name := m.Schema.Events.Module; !store.Has(name) {
+			lost = append(lost, name)
+		}
+	}
+	if len(lost) > 0 {
+		return nil, missing(store, modules, lost)
 	}
 	if err := refuseImport(ctx, store); err != nil {
 		return nil, err
@@ -37,12 +42,22 @@ func Attach(ctx context.Context, modules []Module, store *database.Store, now cl
 	}
 	for _, j := range s.Journals {
 		if _, err := j.Condition(ctx); errors.Is(err, journal.ErrNoLog) {
-			return nil, missing
+			lost = append(lost, j.Module)
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", j.Module, err)
 		}
 	}
+	if len(lost) > 0 {
+		return nil, missing(store, modules, lost)
+	}
 	return s, nil
+}
+
+func missing(store *database.Store, modules []Module, lost []string) error {
+	if len(lost) == len(modules) {
+		return fmt.Errorf("%s holds no Shopbell store; give the server's --data-dir or --database", store)
+	}
+	return fmt.Errorf("%s has no log of %s; if it had one, import your last export into an empty store", store, strings.Join(lost, ", "))
 }
 
 // AttachNew is Attach for a store in any state, or none.
