@@ -35,7 +35,7 @@ func (e *exportCommand) Run(ctx context.Context, log *slog.Logger) error {
 	return withStorage(ctx, e.Store.config(), log, func(s *host.Storage) error {
 		bar := newProgress("exported")
 		var h backup.Header
-		err := writeWhole(e.File, func(to io.Writer) (err error) {
+		err := writeWhole(ctx, e.File, func(to io.Writer) (err error) {
 			h, err = backup.Export(ctx, s, to, bar.set)
 			return err
 		})
@@ -48,16 +48,16 @@ func (e *exportCommand) Run(ctx context.Context, log *slog.Logger) error {
 
 // writeWhole replaces a file only with one that is complete and on disk, so
 // that a failed export never costs the last good one.
-func writeWhole(path string, write func(io.Writer) error) error {
+func writeWhole(ctx context.Context, path string, write func(io.Writer) error) error {
 	if path == "-" {
-		return write(os.Stdout)
+		return write(interruptible{ctx, os.Stdout})
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		device, err := os.OpenFile(path, os.O_WRONLY, 0) // such as a named pipe
 		if err != nil {
 			return fmt.Errorf("--file: %w", err)
 		}
-		return errors.Join(write(device), device.Close())
+		return errors.Join(write(interruptible{ctx, device}), device.Close())
 	} else if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -109,7 +109,7 @@ func (i *importCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
 	}
 	defer release()
 	bar := newProgress("imported")
-	h, err := backup.Import(ctx, s, from, bar.set)
+	h, err := backup.Import(ctx, s, interruptible{ctx, from}, bar.set)
 	if bar.clear(); err == nil {
 		fmt.Printf("imported %s, as they stood at %s\n", bar.summary(h.Events()), h.At)
 	}

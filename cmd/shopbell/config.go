@@ -60,25 +60,13 @@ func (c *configFile) load(ctx *kong.Context, path string) error {
 	} else if file.Content[0].Kind != yaml.MappingNode {
 		return fmt.Errorf("%s: expected lines such as listen: 127.0.0.1:8080", path)
 	}
-	known := flagNames(ctx.Model.Node)
 	for pair := range slices.Chunk(file.Content[0].Content, 2) {
 		name := strings.ReplaceAll(strings.ToLower(pair[0].Value), "_", "-")
-		if _, twice := c.values[name]; twice || !slices.Contains(known, name) {
+		known := slices.ContainsFunc(allFlags(ctx.Model.Node), func(f *kong.Flag) bool { return f.Name == name && len(f.Envs) > 0 })
+		if _, twice := c.values[name]; twice || !known || name == "config" {
 			return fmt.Errorf("%s line %d: %q is not a setting, or is given twice", path, pair[0].Line, pair[0].Value)
 		}
 		c.values[name] = *pair[1]
 	}
 	return nil
-}
-
-func flagNames(command *kong.Node) (names []string) {
-	for _, flag := range command.Flags {
-		if len(flag.Envs) > 0 && flag.Name != "config" {
-			names = append(names, flag.Name)
-		}
-	}
-	for _, child := range command.Children {
-		names = append(names, flagNames(child)...)
-	}
-	return names
 }

@@ -47,7 +47,7 @@ func (l *eventsList) print(ctx context.Context, s *host.Storage) error {
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(os.Stdout)
+	out := bufio.NewWriterSize(interruptible{ctx, os.Stdout}, 64<<10)
 	if !l.JSON {
 		fmt.Fprintf(out, eventRow, "TIME", "POSITION", "TYPE", "STREAM", "CORRELATION", "DATA")
 	}

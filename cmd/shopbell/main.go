@@ -61,20 +61,21 @@ func main() {
 
 func run(ctx context.Context, args []string) error {
 	var c cli
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
-	command, err := kong.Must(&c,
+	parser := kong.Must(&c,
 		kong.Name("shopbell"),
 		kong.Description(description),
 		kong.DefaultEnvars("SHOPBELL"),
 		kong.Resolvers(&configFile{}),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"version": "shopbell " + buildVersion()},
-		kong.BindTo(ctx, (*context.Context)(nil))).Parse(args)
+		kong.BindTo(ctx, (*context.Context)(nil)))
+	command, err := parser.Parse(commandFirst(parser.Model.Node, args))
 	if bad, ok := errors.AsType[configError](err); ok {
 		return bad
 	} else if err != nil {
+		return err
+	}
+	if err := checkStoreFlags(command); err != nil {
 		return err
 	}
 	return command.Run(c.logger())

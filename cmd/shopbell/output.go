@@ -16,10 +16,11 @@ import (
 )
 
 // secrets finds what a library's or the parser's message may have quoted.
-var secrets = regexp.MustCompile(`(://[^:/\s]*:).*(@)|(?i:(password=))[^&\s"]+|(whsec_)[\w+/=]{8,}`)
+var secrets = regexp.MustCompile(`(://[^:/\s]*:).*(@)|(?i:(password=))[^&\s"]+|(whsec_)[\w+/=]{8,}` +
+	`|(argument [^:/\s]+:)[^/].*(@)|(anchor )'.*'`)
 
 func oneSafeLine(message string) string {
-	return printable(secrets.ReplaceAllString(strings.Join(strings.Fields(message), " "), "$1$3$4***$2"))
+	return printable(secrets.ReplaceAllString(strings.Join(strings.Fields(message), " "), "$1$3$4$5$7***$2$6"))
 }
 
 // printable keeps users' text from steering a terminal.
