@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	"github.com/shopbell/shopbell/platform/clock"
@@ -22,6 +23,9 @@ func OpenStorage(ctx context.Context, modules []Module, store *database.Store, n
 	if err := refuseImport(ctx, store); err != nil {
 		return nil, nil, err
 	}
+	if err := refuseLostLogs(ctx, store, modules); err != nil {
+		return nil, nil, err
+	}
 	s := &Storage{Modules: modules, Store: store}
 	for _, m := range modules {
 		db, err := store.For(m.Schema.Events.Module)
@@ -36,7 +40,7 @@ func OpenStorage(ctx context.Context, modules []Module, store *database.Store, n
 		s.Journals = append(s.Journals, j)
 	}
 	// An import may have begun, and been killed, while this waited for its locks.
-	if err := refuseImport(ctx, store); err != nil {
+	if err := errors.Join(refuseImport(ctx, store), s.signRoster(ctx)); err != nil {
 		s.close()
 		return nil, nil, err
 	}

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -24,14 +23,14 @@ var (
 
 // Attach finds the journals of a store that is in use, and makes and changes nothing.
 func Attach(ctx context.Context, modules []Module, store *database.Store, now clock.Clock, log *slog.Logger) (*Storage, error) {
-	var lost []string
-	for _, m := range modules {
-		if name := m.Schema.Events.Module; !store.Has(name) {
-			lost = append(lost, name)
-		}
+	lost, err := withoutLogs(ctx, store, modules)
+	if err != nil {
+		return nil, err
 	}
-	if len(lost) > 0 {
-		return nil, missing(store, modules, lost)
+	if len(lost) == len(modules) {
+		return nil, fmt.Errorf("%s holds no Shopbell store; give the server's --data-dir or --database", store)
+	} else if len(lost) > 0 {
+		return nil, lostLogs(store, lost)
 	}
 	if err := refuseImport(ctx, store); err != nil {
 		return nil, err
@@ -41,23 +40,11 @@ func Attach(ctx context.Context, modules []Module, store *database.Store, now cl
 		return nil, err
 	}
 	for _, j := range s.Journals {
-		if _, err := j.Condition(ctx); errors.Is(err, journal.ErrNoLog) {
-			lost = append(lost, j.Module)
-		} else if err != nil {
+		if _, err := j.Condition(ctx); err != nil {
 			return nil, fmt.Errorf("%s: %w", j.Module, err)
 		}
 	}
-	if len(lost) > 0 {
-		return nil, missing(store, modules, lost)
-	}
 	return s, nil
-}
-
-func missing(store *database.Store, modules []Module, lost []string) error {
-	if len(lost) == len(modules) {
-		return fmt.Errorf("%s holds no Shopbell store; give the server's --data-dir or --database", store)
-	}
-	return fmt.Errorf("%s has no log of %s; if it had one, import your last export into an empty store", store, strings.Join(lost, ", "))
 }
 
 // AttachNew is Attach for a store in any state, or none.

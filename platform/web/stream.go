@@ -65,7 +65,7 @@ func (s *stream) WriteTo(to io.Writer) (int64, error) {
 	if err == nil {
 		err = errors.Join(w.Flush(), out.extend())
 	} else if !out.failed && ctx.Err() == nil {
-		s.req.explain(err)
+		_ = s.req.explain(err) // logs it; the caller can only be cut off
 	}
 	return 0, err
 }
