@@ -20,6 +20,9 @@ import (
 const (
 	shoppers       = 24
 	attemptTimeout = time.Second
+	// An order that a restore has undone stays pending for as long as sales keep
+	// ordering behind, so after this many attempts that answer counts as a refusal.
+	maxPending = 30
 	// patience is how long the shop may take to recover from anything.
 	patience = 90 * time.Second
 )
@@ -121,14 +124,16 @@ func (c *crowd) send(r request) answer {
 		sent := time.Now()
 		// Attempts grow longer, so that a slow machine gets there too.
 		a, err = c.attempt(r, key, attemptTimeout*time.Duration(1+n/4))
+		a.Attempt = Attempt{Span{sent, time.Now()}, n > 0}
 		switch {
 		case err != nil:
+		case a.Get("code").Str == "order_pending" && n >= maxPending:
+			return a
 		case a.status == http.StatusServiceUnavailable || a.status == http.StatusTooManyRequests:
 			if err = errors.New(a.Raw); a.Get("code").Str == "store_unavailable" {
 				c.storeFailures.Add(1)
 			}
 		case a.ok() || a.status == http.StatusNotFound || a.status == http.StatusConflict:
-			a.Attempt = Attempt{Span{sent, time.Now()}, n > 0}
 			return a
 		default:
 			c.abort(fmt.Errorf("%s answered %d: %s", r.path, a.status, a.Raw))
