@@ -13,8 +13,8 @@ import (
 
 var noon = time.Date(2030, time.June, 3, 12, 0, 0, 0, time.UTC)
 
-func seconds(from, to time.Duration) Span {
-	return Span{noon.Add(from * time.Second), noon.Add(to * time.Second)}
+func seconds(from, to int) Span {
+	return Span{noon.Add(time.Duration(from) * time.Second), noon.Add(time.Duration(to) * time.Second)}
 }
 
 // write appends an event at noon, and returns its name as a cause.

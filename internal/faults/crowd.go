@@ -118,12 +118,11 @@ func (a answer) ok() bool { return a.status/100 == 2 }
 
 // send returns the zero answer if the run has ended. It ends the run itself at a 500 or a shop that never answers.
 func (c *crowd) send(r request) answer {
-	key, err := rand.Text(), error(nil)
+	key := rand.Text()
 	for n, deadline := 0, time.Now().Add(patience); c.ctx.Err() == nil; n++ {
-		var a answer
 		sent := time.Now()
 		// Attempts grow longer, so that a slow machine gets there too.
-		a, err = c.attempt(r, key, attemptTimeout*time.Duration(1+n/4))
+		a, err := c.attempt(r, key, attemptTimeout*time.Duration(1+n/4))
 		a.Attempt = Attempt{Span{sent, time.Now()}, n > 0}
 		switch {
 		case err != nil:

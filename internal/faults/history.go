@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 )
 
 // History is what the clients were told, and what was stored in the end.
@@ -79,13 +81,20 @@ func (s *shop) collect(h *History) error {
 			h.Logs[module], after = append(h.Logs[module], page...), page[len(page)-1].Get("position").Raw
 		}
 	}
+	var reading errgroup.Group
+	reading.SetLimit(shoppers)
 	for read, want := range finalReads(h.Logs) {
 		for _, replica := range c.urls {
-			got := c.send(request{path: read.path, replica: replica}).Get(read.field).String()
-			h.Reads = append(h.Reads, Read{What: read.field + " of " + replica + read.path, Got: got, Want: fmt.Sprint(want)})
+			reading.Go(func() error {
+				got := c.send(request{path: read.path, replica: replica}).Get(read.field).String()
+				c.record(func(h *History) {
+					h.Reads = append(h.Reads, Read{What: read.field + " of " + replica + read.path, Got: got, Want: fmt.Sprint(want)})
+				})
+				return context.Cause(c.ctx)
+			})
 		}
 	}
-	return context.Cause(c.ctx)
+	return cmp.Or(reading.Wait(), context.Cause(c.ctx))
 }
 
 type finalRead struct{ path, field string }

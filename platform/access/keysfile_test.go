@@ -63,10 +63,10 @@ func TestTheFileIsFollowedAndABadOneChangesNothing(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		var log strings.Builder
 		go g.Watch(ctx, slog.New(slog.NewTextHandler(&log, nil)))
-		after := func(looks time.Duration, err error, want ...bool) {
+		after := func(looks int, err error, want ...bool) {
 			t.Helper()
 			require.NoError(t, err)
-			time.Sleep(looks * watchEvery)
+			time.Sleep(time.Duration(looks) * watchEvery)
 			synctest.Wait()
 			require.Equal(t, append(want, true), []bool{g.Check(oldKey) != nil, g.Check(newKey) != nil, g.Check(adminKey) != nil})
 		}
