@@ -28,7 +28,7 @@ func shopOn(t *testing.T, start func(string, ...string) (*launch.Database, error
 	shop := testkit.New(t, shopbell.Modules(shopbell.Config{})...)
 	shop.Config.Database.URL = db.URL
 	shop.Start()
-	offer(shop.Client, "launch", 1)
+	openSale(&server{Client: shop.Client}, "launch", 1)
 	return shop, shop.Service.Journal("seckill")
 }
 

@@ -22,7 +22,7 @@ import (
 func TestOverloadIsShedWith429AndPasses(t *testing.T) {
 	const buyers = 8500 // more than the queue holds
 	shop := testkit.Start(t, shopbell.Modules(shopbell.Config{})...)
-	offer(shop.Client, "launch", buyers)
+	openSale(&server{Client: shop.Client}, "launch", buyers)
 
 	// The writer is held up until a buyer has been turned away.
 	holding, release := context.WithCancel(t.Context())

@@ -39,7 +39,7 @@ func testFailover(t *testing.T, url string, failOver func(stream string) error) 
 	}
 
 	story := func(sale string) {
-		offer(a.Client, sale, 1000)
+		openSale(&server{Client: a.Client}, sale, 1000)
 		var order string
 		testkit.Await(t, "one replica to read what the other has put in Redis", func() (bool, any) {
 			user := M{"user_id": time.Now().String()}
@@ -70,7 +70,7 @@ func TestAReplicaStartsAndSellsWhileRedisIsDown(t *testing.T) {
 	require.NoError(t, redis.Kill())
 
 	s := serve(t, "--redis="+redis.URL)
-	offer(s.Client, "launch", 1)
+	openSale(s, "launch", 1)
 	order := "/v1/ordering/orders/" + s.Post("/v1/seckill/sales/launch/reservations", M{"user_id": "ada"}).Is(201).Str("order_id")
 	s.Post("/v1/seckill/sales/launch/reservations", M{"user_id": "bob"}).Refuses(409, "sold_out")
 	s.Get("/v1/seckill/sales/launch").Is(200).Has(M{"items.0.held": 1})

@@ -14,13 +14,6 @@ import (
 	"github.com/shopbell/shopbell/platform/testkit"
 )
 
-func offer(c *testkit.Client, sale string, stock int) {
-	c.Post("/v1/seckill/sales", M{
-		"id": sale, "title": "Launch day", "currency": "USD",
-		"items": []M{{"sku": "kettle", "title": "Kettle", "price": 1999, "stock": stock}},
-	}).Is(201)
-}
-
 // startTogether starts three replicas at once on an empty store.
 func startTogether(t *testing.T) []*server {
 	product, store, replicas := binary(t), newStore(t), make([]*server, 3)
@@ -42,7 +35,7 @@ func startTogether(t *testing.T) []*server {
 
 func TestReplicasThatStartTogetherAreOneShop(t *testing.T) {
 	replicas := startTogether(t)
-	offer(replicas[0].Client, "launch", 2)
+	openSale(replicas[0], "launch", 2)
 	token := replicas[0].Post("/v1/tokens", M{"user_id": "buyer-0"}).Is(201).Str("token")
 	for i, status := range []int{201, 201, 409} {
 		replicas[i].Post("/v1/seckill/sales/launch/reservations", M{"user_id": fmt.Sprint("buyer-", i)}).Is(status)
@@ -55,7 +48,7 @@ func TestReplicasThatStartTogetherAreOneShop(t *testing.T) {
 
 func TestARollingRestartFailsNoKeyedRequest(t *testing.T) {
 	replicas := startTogether(t)
-	offer(replicas[0].Client, "launch", 1_000_000)
+	openSale(replicas[0], "launch", 1_000_000)
 	var sent, won atomic.Int64
 	// As a load balancer does, a buyer tries each replica once.
 	buy := func(n int64) (err error) {
