@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -55,8 +56,13 @@ func TestDemoSellsOutAndTouchesNothingElse(t *testing.T) {
 	require.Contains(t, api.Get("/").Is(200).Body, "<title>Shopbell</title>")
 
 	api.HTTP.CloseIdleConnections()
-	require.NoError(t, process.Stop())
-	require.NoDirExists(t, filepath.Dir(keyFile))
+	running, err := os.FindProcess(process.Pid())
+	require.NoError(t, err)
+	require.NoError(t, running.Signal(syscall.SIGHUP))
+	testkit.Await(t, "a closed terminal to delete the folder", func() (bool, any) {
+		_, err := os.Stat(filepath.Dir(keyFile))
+		return errors.Is(err, os.ErrNotExist), err
+	})
 	require.NoDirExists(t, filepath.Join(process.Dir, "data"))
 	touched, err := os.ReadDir(data)
 	require.NoError(t, err)

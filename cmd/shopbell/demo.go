@@ -8,8 +8,10 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
@@ -26,6 +28,9 @@ type demoCommand struct {
 }
 
 func (d *demoCommand) Run(ctx context.Context, log *slog.Logger) error {
+	// Closing the terminal is as usual an end as Ctrl-C, and must delete the folder too.
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	defer stop()
 	listener, err := net.Listen("tcp", d.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w; try --listen 127.0.0.1:0 for any free port", err)
