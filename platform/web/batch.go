@@ -57,8 +57,11 @@ func Batch[I interface{ itemKey() string }, R any](ctx context.Context, j *journ
 			continue
 		}
 		commands[i] = command(at, item)
-		if commands[i].Key, err = KeyFor(ctx, (*item).itemKey(), item); err != nil {
-			return reply, err
+		if key := (*item).itemKey(); key != "" {
+			// No header holds a NUL, so an item's key never meets the request's own.
+			if commands[i].Key, err = KeyFor(ctx, "\x00"+key, item); err != nil {
+				return reply, err
+			}
 		}
 	}
 	outcomes, err := journal.Do(ctx, j, journal.Each(commands))
