@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"reflect"
 	"sync/atomic"
@@ -169,6 +170,11 @@ func (c *Consumer) react(events []event.Event) error {
 
 // effectOf returns the zero Effect for an event that the consumer ignores.
 func (c *Consumer) effectOf(e *event.Event) (effect journal.Effect, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
 	t, err := c.Source.Schema.Events.TypeOf(e)
 	if err != nil {
 		return effect, err

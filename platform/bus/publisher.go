@@ -85,7 +85,7 @@ func (p *publisher) run(ctx context.Context) {
 		switch {
 		case ctx.Err() != nil:
 		case err != nil && !failing:
-			p.bus.log.Warn("Redis is away; effects between modules wait for it", "module", p.source.Module, "error", err)
+			p.bus.log.Warn("Redis is away; effects between modules wait for it", "module", p.source.Module, "error", err.Error()) // not its stack
 		case err == nil && failing:
 			p.bus.log.Info("Redis is back", "module", p.source.Module)
 		}
