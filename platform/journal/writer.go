@@ -116,6 +116,12 @@ func takeWaiting[T any](ctx context.Context, queue <-chan T, weigh func(T) int) 
 	return batch
 }
 
+// suspectError is a query that failed although the database is there. One
+// command may be at fault, or the store, so nothing is parked for it.
+type suspectError struct{ error }
+
+func (e suspectError) Unwrap() error { return e.error }
+
 // settle gives every job its outcome. A batch that one command has broken is
 // run again in halves, so that the one never fails the rest.
 func (j *Journal) settle(batch []*job) {
@@ -125,10 +131,11 @@ func (j *Journal) settle(batch []*job) {
 	}
 	_, broken := errors.AsType[brokenError](err)
 	broken = broken || database.Rejected(err)
+	_, suspect := errors.AsType[suspectError](err)
 	switch {
 	case err == nil:
 		return
-	case broken && len(batch) > 1:
+	case (broken || suspect) && len(batch) > 1:
 		j.settle(batch[:len(batch)/2])
 		j.settle(batch[len(batch)/2:])
 		return
@@ -183,7 +190,9 @@ func (j *Journal) transact(batch []*job) (*Tx, error) {
 		tx.append()
 		tx.writeRows()
 	})
-	if err != nil || tx.changes == 0 {
+	if err != nil && tx.head.Epoch != 0 && !database.Away(err) && !problem.Passing(err) && !errors.Is(err, errWentBack) {
+		return tx, suspectError{err}
+	} else if err != nil || tx.changes == 0 {
 		return tx, err
 	}
 	return tx, tx.sql.Commit(tx.writes...)
