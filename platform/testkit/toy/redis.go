@@ -4,9 +4,11 @@ import (
 	"testing"
 
 	"github.com/alicebob/miniredis/v2"
-	"github.com/redis/go-redis/v9"
+	goredis "github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shopbell/shopbell/platform/deployment"
+	"github.com/shopbell/shopbell/platform/redis"
 	"github.com/shopbell/shopbell/platform/testkit"
 )
 
@@ -19,15 +21,14 @@ func OwnRedis(t testing.TB, shop *testkit.Shop) *miniredis.Miniredis {
 
 // OutsideRedis makes sure that a shop that has not started has its Redis outside
 // the process, and returns a client of it. Other tests may share the server.
-func OutsideRedis(t testing.TB, shop *testkit.Shop) *redis.Client {
+func OutsideRedis(t testing.TB, shop *testkit.Shop) goredis.UniversalClient {
 	if shop.Config.Redis.URL == "" {
 		OwnRedis(t, shop)
 	}
-	options, err := redis.ParseURL(shop.Config.Redis.URL)
+	r, release, err := redis.Open(shop.Config.Redis, &deployment.Deployment{})
 	require.NoError(t, err)
-	client := redis.NewClient(options)
-	t.Cleanup(func() { require.NoError(t, client.Close()) })
-	return client
+	t.Cleanup(release)
+	return redis.Client(r)
 }
 
 // RedisKey gives a name in a running shop's own space.
