@@ -13,7 +13,6 @@ import (
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/host"
-	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
 )
 
@@ -112,9 +111,9 @@ func (d *doors) load(ctx context.Context, saleID string) {
 			return err
 		}
 		var buyers []string
-		err = reservations.From(db).Column("buyer").Where("sale_id = ?", saleID).Limit(maxDoorBuyers+1).Scan(ctx, &buyers)
+		err = reservations.From(db).Column("user_id").Where("sale_id = ?", saleID).Limit(maxDoorBuyers+1).Scan(ctx, &buyers)
 		for _, buyer := range buyers {
-			loaded.buyers[maphash.String(d.seed, id.Split(buyer)[1])] = struct{}{}
+			loaded.buyers[maphash.String(d.seed, buyer)] = struct{}{}
 		}
 		return err
 	})

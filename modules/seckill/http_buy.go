@@ -57,16 +57,15 @@ func (b bought) HTTPStatus() int {
 }
 
 func reserve(saleID string, cart sale.Cart) journal.Command[bought] {
-	buyer := id.Join(saleID, cart.UserID)
 	return journal.Command[bought]{
-		Want:    func(tx *journal.Tx) { sales.Want(tx, saleID); byBuyer.Want(tx, buyer) },
+		Want:    func(tx *journal.Tx) { sales.Want(tx, saleID); byBuyer.Want(tx, saleID, cart.UserID) },
 		CatchUp: func(tx *journal.Tx) { moveQueue(tx, saleID) },
 		Decide: func(tx *journal.Tx) (bought, error) {
 			s := sales.Get(tx, saleID)
 			if s == nil {
 				return bought{}, errSaleNotFound
 			}
-			fact, err := s.Reserve(cart, byBuyer.All(tx, buyer), tx.Now(), tx.NewID)
+			fact, err := s.Reserve(cart, byBuyer.All(tx, saleID, cart.UserID), tx.Now(), tx.NewID)
 			if err != nil {
 				return bought{}, err
 			}

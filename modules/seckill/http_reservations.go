@@ -31,12 +31,13 @@ func (m *module) listReservations(ctx context.Context, in *struct {
 	UserID string `query:"user_id" maxLength:"128"`
 },
 ) (page web.Page[reservation], err error) {
-	found, err := reservations.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery {
-		if in.UserID != "" {
-			return in.Newest(q.Where("buyer = ?", id.Join(in.SaleID, in.UserID)), "id")
-		}
-		return in.Newest(q.Where("sale_id = ?", in.SaleID), "id")
-	})
+	var found []*sale.Reservation
+	newest := func(q *bun.SelectQuery) *bun.SelectQuery { return in.Newest(q, "id") }
+	if in.UserID != "" {
+		found, err = byBuyer.List(ctx, m.journal, in.SaleID, in.UserID, newest)
+	} else {
+		found, err = reservations.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery { return newest(q.Where("sale_id = ?", in.SaleID)) })
+	}
 	if err == nil && len(found) == 0 {
 		_, err = m.board(ctx, in.SaleID)
 	}

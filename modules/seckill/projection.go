@@ -24,17 +24,16 @@ var sales = journal.NewTable[string]("seckill_sales",
 type reservationRow struct {
 	ID     id.ID
 	SaleID string
-	Buyer  string
+	UserID string
 }
 
 var reservations = journal.NewTable[id.ID]("seckill_reservations",
-	func(r *sale.Reservation) reservationRow { return reservationRow{r.ReservationID, r.SaleID, buyerOf(r)} },
-	database.Index{"sale_id", "id"}, database.Index{"buyer"})
+	func(r *sale.Reservation) reservationRow { return reservationRow{r.ReservationID, r.SaleID, r.UserID} },
+	database.Index{"sale_id", "id"})
 
 // byBuyer finds one user's reservations in one sale.
-var byBuyer = journal.NewLookup(reservations, "buyer", buyerOf)
-
-func buyerOf(r *sale.Reservation) string { return id.Join(r.SaleID, r.UserID) }
+var byBuyer = journal.NewResident(reservations, "sale_id", "user_id",
+	func(r *sale.Reservation) (string, string) { return r.SaleID, r.UserID })
 
 type waiterRow struct {
 	ID     id.ID

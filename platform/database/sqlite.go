@@ -42,7 +42,7 @@ func openSQLite(dir, owner string) (*DB, error) {
 	}
 	// A long WAL lets one checkpoint cover many rewrites of an index page.
 	writer := open("journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
-		"cache_size(-32768)", "wal_autocheckpoint(16000)", "journal_size_limit(134217728)")
+		"cache_size(-16384)", "wal_autocheckpoint(4000)", "journal_size_limit(134217728)")
 	db := newDB(open("query_only(1)", "cache_size(-1024)"), writer, sqliteDialect{path}, 1)
 	// Switching to WAL does not wait for a busy file, so starters take turns.
 	if err := db.Exclusive(context.Background(), "", writer.Ping); err != nil {

@@ -4,7 +4,7 @@
 // Commands queue for one writer, which takes all that are waiting as a batch.
 // In one transaction it locks the log's head, loads what the batch needs,
 // decides each command in turn, appends the events and updates the tables.
-// It keeps no state between batches, so replicas simply take turns at the head.
+// It keeps no rows between batches, so replicas simply take turns at the head.
 package journal
 
 import (
@@ -67,6 +67,10 @@ type Journal struct {
 	questions chan *question
 	busyUntil atomic.Int64
 	view      view
+	residents sync.Map
+	// A stint lasts while the head is each time where this writer left it.
+	stints    int64
+	left      Mark
 	onCommit  []func(Mark, []event.Event)
 	deadlines map[*database.Table][]deadline
 

@@ -62,6 +62,9 @@ func (tx *Tx) lock(reads []database.Read) {
 	case h.Layout == 0:
 		tx.Must(errOtherLayout)
 	}
+	if h.mark() != j.left {
+		j.stints, j.left = j.stints+1, h.mark()
+	}
 	if now := j.Clock(); now > h.At || h.At.Sub(now) > maxStepBack {
 		h.At = now
 	}

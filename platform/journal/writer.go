@@ -159,6 +159,7 @@ func (j *Journal) commit(batch []*job) error {
 	if err != nil || tx.changes == 0 {
 		return err
 	}
+	j.left = tx.head.mark()
 	metrics.CommitTime.WithLabelValues(j.Module).Observe(time.Since(started).Seconds())
 	metrics.Events.WithLabelValues(j.Module).Add(float64(len(tx.events)))
 	if len(tx.events) > 0 {

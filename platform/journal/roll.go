@@ -1,0 +1,145 @@
+package journal
+
+import (
+	"context"
+	"hash/maphash"
+	"sync"
+	"time"
+
+	"github.com/uptrace/bun"
+
+	"github.com/shopbell/shopbell/platform/database"
+)
+
+const (
+	rollIdle = 10 * time.Minute
+	// Past either of these, a roll is dropped after a second's idleness. A million rows take about 40 MB.
+	maxRolls    = 10_000
+	maxRollRows = 2_000_000
+	rollRead    = 50_000
+)
+
+// rolls is the memory of one Resident in one process.
+type rolls struct {
+	query func(group string, after int64) *bun.SelectQuery
+	seed  maphash.Seed
+
+	mu      sync.Mutex
+	byGroup map[string]*roll
+	rows    int
+	swept   time.Time
+}
+
+// roll holds the keys of one group's committed rows, by member.
+type roll struct {
+	*rolls
+	group string
+	epoch int64
+	stint int64 // of the writer, in which it is complete; only the writer uses this
+
+	reading sync.Mutex
+	// The rest is guarded by rolls.mu.
+	used    time.Time
+	through int64
+	size    int
+	first   map[uint64]int64
+	later   map[uint64][]int64 // most members have one row
+}
+
+func newRolls(query func(group string, after int64) *bun.SelectQuery) *rolls {
+	return &rolls{query: query, seed: maphash.MakeSeed(), byGroup: map[string]*roll{}}
+}
+
+// of returns a group's roll, which may be empty or behind.
+func (rs *rolls) of(group string, epoch int64) *roll {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	now := time.Now()
+	r := rs.byGroup[group]
+	if r == nil || r.epoch != epoch {
+		r = &roll{rolls: rs, group: group, epoch: epoch, first: map[uint64]int64{}, later: map[uint64][]int64{}}
+		rs.byGroup[group] = r
+	}
+	if r.used = now; now.Sub(rs.swept) > time.Second {
+		rs.sweep(now)
+	}
+	return r
+}
+
+func (rs *rolls) sweep(now time.Time) {
+	idle := rollIdle
+	if len(rs.byGroup) > maxRolls || rs.rows > maxRollRows {
+		idle = time.Second
+	}
+	rs.swept, rs.rows = now, 0
+	for group, r := range rs.byGroup {
+		if now.Sub(r.used) > idle {
+			delete(rs.byGroup, group)
+		} else {
+			rs.rows += r.size
+		}
+	}
+}
+
+// enter notes a row that the writer has committed. A roll that the batch did
+// not make complete may lack earlier rows, and must be read again instead.
+func (rs *rolls) enter(complete *roll, group, member string, key int64) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	if held := rs.byGroup[group]; held != nil && held != complete {
+		held.stint = 0
+	} else if held != nil {
+		held.add(member, key)
+	}
+}
+
+func (r *roll) add(member string, key int64) {
+	if key <= r.through {
+		return
+	}
+	r.through, r.size = key, r.size+1
+	if hash := maphash.String(r.seed, member); r.first[hash] == 0 {
+		r.first[hash] = key
+	} else {
+		r.later[hash] = append(r.later[hash], key)
+	}
+}
+
+func (r *roll) keys(member string) []int64 {
+	hash := maphash.String(r.seed, member)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.first[hash] == 0 {
+		return nil
+	}
+	return append([]int64{r.first[hash]}, r.later[hash]...)
+}
+
+// catchUp reads the rows that were committed before the call and are not held yet.
+func (r *roll) catchUp(ctx context.Context) error {
+	r.reading.Lock()
+	defer r.reading.Unlock()
+	for read := rollRead; read == rollRead; {
+		r.mu.Lock()
+		after := r.through
+		r.mu.Unlock()
+		read = 0
+		err := database.Read{Query: r.query(r.group, after).Limit(rollRead), Scan: func(rows database.Rows) error {
+			var key int64
+			var member string
+			for ; rows.Next(); read++ {
+				if err := rows.Scan(&key, &member); err != nil {
+					return err
+				}
+				r.mu.Lock()
+				r.add(member, key)
+				r.mu.Unlock()
+			}
+			return nil
+		}}.Run(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
