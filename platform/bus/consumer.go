@@ -23,7 +23,7 @@ const (
 	// While buyers queue for the source's writer, a consumer takes only a small
 	// batch now and then, until it has fallen too far behind.
 	yieldFor    = 250 * time.Millisecond
-	yieldEvents = 250
+	yieldEvents = 100
 	yieldUntil  = 5 * clock.Second
 )
 
@@ -112,14 +112,22 @@ func (c *Consumer) catchUp(ctx context.Context) error {
 			return err
 		}
 		yielded = busy && c.Owner.Clock().Sub(events[len(events)-1].At) < yieldUntil
-		for waited := time.Duration(0); yielded && waited < yieldFor && c.Source.Busy(); waited += yieldFor / 25 {
-			pause(ctx, yieldFor/25)
+		if yielded {
+			yield(ctx, c.Source)
 		}
 		if !yielded && events[len(events)-1].Position >= head.Position {
 			return nil // anything newer brings a page of its own
 		}
 	}
 	return nil
+}
+
+// yield waits while buyers queue for a writer, but only for so long.
+func yield(ctx context.Context, source *journal.Journal) {
+	const step = 10 * time.Millisecond
+	for waited := time.Duration(0); waited < yieldFor && source.Busy() && pause(ctx, step); {
+		waited += step
+	}
 }
 
 // handle commits the effects of consecutive events. If one cannot be taken, it

@@ -50,7 +50,8 @@ func (p *publisher) add(to journal.Mark, events []event.Event) {
 	} else {
 		p.next, p.size = added, added.size()
 	}
-	if p.size > maxPageBytes {
+	// Consumers hold back during a burst, and will read most of it from the log.
+	if p.size > maxPageBytes || p.source.Busy() {
 		p.next.events = nil
 	}
 	p.mu.Unlock()
@@ -90,6 +91,7 @@ func (p *publisher) run(ctx context.Context) {
 			p.bus.log.Info("Redis is back", "module", p.source.Module)
 		}
 		failing = err != nil
+		yield(ctx, p.source)
 	}
 }
 

@@ -3,7 +3,6 @@ package database
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"net/url"
 	"os"
@@ -43,7 +42,7 @@ func openSQLite(dir, owner string) (*DB, error) {
 	// A long WAL lets one checkpoint cover many rewrites of an index page.
 	writer := open("journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
 		"cache_size(-16384)", "wal_autocheckpoint(4000)", "journal_size_limit(134217728)")
-	db := newDB(open("query_only(1)", "cache_size(-1024)"), writer, sqliteDialect{path}, 1)
+	db := newDB(open("query_only(1)", "cache_size(-1024)"), writer, sqliteDialect{path, &inserter{}}, 1)
 	// Switching to WAL does not wait for a busy file, so starters take turns.
 	if err := db.Exclusive(context.Background(), "", writer.Ping); err != nil {
 		db.close()
@@ -64,7 +63,10 @@ func createPrivate(path string) error {
 	return f.Close()
 }
 
-type sqliteDialect struct{ path string }
+type sqliteDialect struct {
+	path     string
+	inserter *inserter
+}
 
 // A writer begins by locking the whole file, so no row needs a lock.
 func (sqliteDialect) begin(snapshot bool) []string {
@@ -107,29 +109,7 @@ func (d sqliteDialect) read(ctx context.Context, tx *Tx, before []string, reads 
 }
 
 func (d sqliteDialect) write(ctx context.Context, tx *Tx, writes []Write, commit bool) error {
-	return writeInTurn(d.brief(ctx), tx, writes, commit, insertEach)
-}
-
-// insertEach runs a prepared statement on the driver itself: database/sql would
-// lock the connection and copy the values for each row.
-func insertEach(ctx context.Context, tx *Tx, w Write) error {
-	return tx.Raw(func(conn any) error {
-		args := make([]driver.NamedValue, len(w.Table.Columns))
-		insert, err := conn.(driver.Conn).Prepare(w.insertInto() + " VALUES (" + strings.Repeat(", ?", len(args))[2:] + ")" + w.onConflict())
-		if err != nil {
-			return err
-		}
-		defer insert.Close()
-		for _, row := range w.Rows {
-			for i, value := range row {
-				args[i] = driver.NamedValue{Ordinal: i + 1, Value: value}
-			}
-			if _, err := insert.(driver.StmtExecContext).ExecContext(ctx, args); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return writeInTurn(d.brief(ctx), tx, writes, commit, d.inserter.write)
 }
 
 func (sqliteDialect) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) error {
