@@ -202,3 +202,24 @@ func TestBatchAnswersEachInOrder(t *testing.T) {
 	s.Restart()
 	s.Post(buyPath+"/batch", M{"requests": []M{keyed}}).Has(M{"results.0.id": first.Str("results.0.id")})
 }
+
+// The index of buyers is in memory, so each way that it can fall behind is tried.
+func TestTheLimitHoldsWhoeverTookTheFirstPurchase(t *testing.T) {
+	shop := testkit.Start(t, seckill.New(seckill.Config{}), testkit.Stub(ordering.Catalog))
+	shop.Post("/v1/seckill/sales", testkit.M{
+		"id": "s", "title": "S", "currency": "USD", "items": []testkit.M{{"sku": "a", "title": "A", "price": 1, "stock": 99, "per_user_limit": 2}},
+	}).Is(201)
+	const route = "/v1/seckill/sales/s/reservations"
+	other := shop.Replica()
+	for user, between := range map[string]func(){"turns": func() {}, "replayed": shop.Rebuild, "restarted": func() { shop.Restart() }} {
+		buy := testkit.M{"user_id": user}
+		shop.Post(route, buy).Is(201)
+		other.Get(route + "?user_id=" + user).Has(testkit.M{"items.#": 1})
+		between()
+		other.Post(route, buy).Is(201)
+		for _, replica := range []*testkit.Shop{shop, other} {
+			replica.Post(route, buy).Refuses(409, "limit_reached")
+			replica.Get(route + "?user_id=" + user).Has(testkit.M{"items.#": 2})
+		}
+	}
+}

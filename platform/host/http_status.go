@@ -3,10 +3,8 @@ package host
 import (
 	"context"
 	"maps"
-	"time"
 
 	"github.com/shopbell/shopbell/platform/bus"
-	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/problem"
 	"github.com/shopbell/shopbell/platform/web"
 )
@@ -30,20 +28,14 @@ func (s *Service) mountStatus(r *web.Routes) {
 }
 
 func (s *Service) ready(ctx context.Context, _ *struct{}) (health, error) {
-	var skew clock.Duration
 	_, err := s.heads()
 	if err == nil {
-		skew, err = s.Skew(ctx, clock.System)
+		err = s.checkClock(ctx)
 	}
-	switch {
-	case problem.Of(err) != nil:
-		return health{}, err
-	case err != nil:
-		return health{}, problem.Unavailable("not_ready", "The database is not answering.")
-	case skew > MaxSkew:
-		return health{}, problem.Unavailable("clock_skew", "This machine's clock and the database's are %s apart; run NTP on both.", skew.Std().Round(time.Millisecond))
+	if err != nil && problem.Of(err) == nil {
+		err = problem.Unavailable("not_ready", "The database is not answering.")
 	}
-	return health{"ok"}, nil
+	return health{"ok"}, err
 }
 
 func (s *Service) heads() (map[string]int64, error) {

@@ -72,7 +72,7 @@ func (h *Host) Go(work func(context.Context)) { h.service.work = append(h.servic
 
 // Timer fires a kind of deadline.
 func Timer[K cmp.Ordered, S any](h *Host, d timer.Deadlines[K, S]) *timer.Timer {
-	t := timer.New(h.Journal, h.Log, d)
+	t := timer.New(h.Journal, h.Log, h.service.checkClock, d)
 	h.service.Timers = append(h.service.Timers, t)
 	h.Go(t.Run)
 	return t

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/problem"
 )
 
 // MaxSkew keeps any two replicas within the step back that a journal hides.
@@ -17,4 +18,13 @@ func (s *Storage) Skew(ctx context.Context, now clock.Clock) (clock.Duration, er
 	before := now()
 	micros, err := s.Journals[0].DB.Now(ctx)
 	return max(before.Sub(clock.Time(micros)), clock.Time(micros).Sub(now())), err
+}
+
+// checkClock keeps a replica whose clock is wrong from being ready, and from closing orders early.
+func (s *Storage) checkClock(ctx context.Context) error {
+	skew, err := s.Skew(ctx, clock.System)
+	if err == nil && skew > MaxSkew {
+		return problem.Unavailable("clock_skew", "This machine's clock and the database's are %s apart; run NTP on both.", skew.Std().Round(time.Millisecond))
+	}
+	return err
 }

@@ -50,10 +50,11 @@ type Deadlines[K cmp.Ordered, S any] struct {
 
 // Timer watches one kind of deadline.
 type Timer struct {
-	journal *journal.Journal
-	table   journal.Projection
-	column  string
-	room    func() int
+	journal    *journal.Journal
+	table      journal.Projection
+	column     string
+	room       func() int
+	checkClock func(context.Context) error
 	// fire decides the chosen rows, and tells chosen their keys first.
 	fire func(tx *journal.Tx, choose journal.Narrow, chosen func(key any)) error
 	log  *slog.Logger
@@ -65,9 +66,9 @@ type Timer struct {
 	setAside map[any]time.Time
 }
 
-// New makes a timer. Call it before the journal's first command.
-func New[K cmp.Ordered, S any](j *journal.Journal, log *slog.Logger, d Deadlines[K, S]) *Timer {
-	t := &Timer{journal: j, table: d.Table, column: d.Column, room: d.Room, wake: make(chan struct{}, 1), setAside: map[any]time.Time{}}
+// New makes a timer, which fires nothing while checkClock fails. Call it before the journal's first command.
+func New[K cmp.Ordered, S any](j *journal.Journal, log *slog.Logger, checkClock func(context.Context) error, d Deadlines[K, S]) *Timer {
+	t := &Timer{journal: j, checkClock: checkClock, table: d.Table, column: d.Column, room: d.Room, wake: make(chan struct{}, 1), setAside: map[any]time.Time{}}
 	t.log = log.With("timer", t.name())
 	if t.room == nil {
 		t.room = func() int { return 1000 }
@@ -145,6 +146,9 @@ func (t *Timer) FireDue(ctx context.Context) (next clock.Time, err error) {
 		late := t.journal.Clock().Sub(next)
 		if late < 0 {
 			return next, nil
+		}
+		if err := t.checkClock(ctx); err != nil {
+			return 0, err
 		}
 		metrics.TimerLateness.WithLabelValues(t.name()).Observe(late.Std().Seconds())
 		if err := t.batch(t.room()); err != nil {

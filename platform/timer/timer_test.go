@@ -1,18 +1,22 @@
 package timer_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/testkit"
 	"github.com/shopbell/shopbell/platform/testkit/toy"
+	"github.com/shopbell/shopbell/platform/timer"
 )
 
 func set(shop *testkit.Shop, in time.Duration, names ...string) {
@@ -93,4 +97,18 @@ func TestARowThatCannotFireHoldsUpNoOthers(t *testing.T) {
 	}
 	shop.Advance(time.Hour)
 	require.Equal(t, []string{"a", "b", "c"}, rung(shop))
+}
+
+func TestNothingFiresByAClockThatIsWrong(t *testing.T) {
+	shop := testkit.Start(t, new(toy.Notes).Module())
+	set(shop, time.Hour, "early")
+	shop.Settle()
+	wrong := errors.New("an hour ahead")
+	j := journal.Attach(shop.Service.Journals[0].DB, shop.Service.Journals[0].Schema,
+		func() clock.Time { return shop.Clock.In(time.Hour) }, slog.New(slog.DiscardHandler))
+	ahead := timer.New(j, slog.New(slog.DiscardHandler), func(context.Context) error { return wrong },
+		timer.Deadlines[string, toy.Note]{Table: toy.Table, Column: "rings_at"})
+	_, err := ahead.FireDue(t.Context())
+	require.ErrorIs(t, err, wrong)
+	require.Empty(t, rung(shop))
 }
