@@ -6,7 +6,10 @@ let sale, skew;
 
 async function loadSale() {
   const reply = await fetch("api/sale");
-  if (!reply.ok) return;
+  if (!reply.ok) {
+    if (!sale) $("state").textContent = `The sale is not available (${reply.status}).`;
+    return;
+  }
   sale = await reply.json();
   skew = Date.parse(sale.server_time) - Date.now();
 }

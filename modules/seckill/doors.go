@@ -42,6 +42,7 @@ type door struct {
 	buyers   map[uint64]struct{}
 	position int64
 	missed   []event.Event // while loading
+	tooLarge bool          // it stays empty, so that it is not loaded again
 }
 
 func newDoors(h *host.Host) *doors {
@@ -111,7 +112,8 @@ func (d *doors) load(ctx context.Context, saleID string) {
 			return err
 		}
 		var buyers []string
-		err = reservations.From(db).Column("user_id").Where("sale_id = ?", saleID).Limit(maxDoorBuyers+1).Scan(ctx, &buyers)
+		err = reservations.From(db).Column("user_id").Where("sale_id = ?", saleID).Limit(maxDoorBuyers/2).Scan(ctx, &buyers)
+		loaded.tooLarge = len(buyers) == maxDoorBuyers/2
 		for _, buyer := range buyers {
 			loaded.buyers[maphash.String(d.seed, buyer)] = struct{}{}
 		}
@@ -125,6 +127,10 @@ func (d *doors) load(ctx context.Context, saleID string) {
 	}
 	if err != nil || loaded.sale == nil {
 		delete(d.bySale, saleID)
+		return
+	}
+	if loaded.tooLarge {
+		d.bySale[saleID] = &door{tooLarge: true}
 		return
 	}
 	loaded.position = at.Position
@@ -149,6 +155,7 @@ func (d *doors) Advance(batch []event.Event) {
 
 func (d *doors) follow(door *door, e *event.Event) {
 	switch {
+	case door.tooLarge:
 	case door.sale == nil:
 		door.missed = append(door.missed, *e)
 	case e.Position > door.position:

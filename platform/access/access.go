@@ -3,6 +3,7 @@ package access
 
 import (
 	"crypto/sha256"
+	"strings"
 	"sync/atomic"
 
 	"github.com/shopbell/shopbell/platform/clock"
@@ -62,7 +63,7 @@ type (
 // NewGuard loads the keys, and generates the admin key if there is none.
 func NewGuard(cfg Config, storage database.Config, d *deployment.Deployment, now clock.Clock) (g *Guard, err error) {
 	g = &Guard{secret: []byte(d.Secret), now: now, file: cfg.KeysFile}
-	key := cfg.APIKey
+	key := strings.TrimSpace(cfg.APIKey) // a secret made from a file often ends in a newline
 	if key == "" {
 		if g.KeyFile, key, err = storedKey(storage.DataDir); err != nil {
 			return nil, err

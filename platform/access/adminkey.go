@@ -18,7 +18,7 @@ func storedKey(dir string) (path, key string, err error) {
 		}
 	}
 	if err != nil {
-		return "", "", fmt.Errorf("the API key: %w", err)
+		return "", "", fmt.Errorf("cannot keep an API key in the data dir; set SHOPBELL_API_KEY instead: %w", err)
 	}
 	if key = strings.TrimSpace(string(data)); key == "" {
 		return "", "", fmt.Errorf("%s is empty; delete it to have a new key generated", path)

@@ -109,7 +109,7 @@ func (keys keyring) add(line string) error {
 }
 
 func digestOf(key string) (digest, error) {
-	if digits, hashed := strings.CutPrefix(key, "sha256:"); hashed {
+	if digits, hashed := strings.CutPrefix(strings.ToLower(key), "sha256:"); hashed {
 		hash, err := hex.DecodeString(digits)
 		if err != nil || len(hash) != sha256.Size {
 			return digest{}, errors.New("expected 64 hexadecimal digits after sha256")

@@ -80,8 +80,10 @@ func (s *Store) close() {
 // pool, so that slow readers cannot keep a writer waiting.
 type DB struct {
 	*bun.DB
-	writers *bun.DB
-	dialect dialect
+	// Reserved is for the short reads that a writer waits for.
+	Reserved *bun.DB
+	writers  *bun.DB
+	dialect  dialect
 }
 
 // Readers is how many connections one database has for reads.
@@ -92,11 +94,11 @@ func newDB(readers, writers *bun.DB, d dialect, maxWriters int) *DB {
 	readers.SetMaxIdleConns(Readers)
 	writers.SetMaxOpenConns(maxWriters)
 	writers.SetMaxIdleConns(maxWriters)
-	return &DB{DB: readers, writers: writers, dialect: d}
+	return &DB{DB: readers, Reserved: writers, writers: writers, dialect: d}
 }
 
 // Nothing is lost if closing fails: all that was acknowledged is committed.
-func (db *DB) close() { _ = errors.Join(db.Close(), db.writers.Close()) }
+func (db *DB) close() { _ = errors.Join(db.Close(), db.Reserved.Close(), db.writers.Close()) }
 
 // Brief returns the context for short queries. On SQLite, which cannot leave one
 // hanging, that is one which is never cancelled, since watching it has a price.

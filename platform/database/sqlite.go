@@ -42,7 +42,10 @@ func openSQLite(dir, owner string) (*DB, error) {
 	// A long WAL lets one checkpoint cover many rewrites of an index page.
 	writer := open("journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
 		"cache_size(-16384)", "wal_autocheckpoint(4000)", "journal_size_limit(134217728)")
-	db := newDB(open("query_only(1)", "cache_size(-1024)"), writer, sqliteDialect{path, &inserter{}}, 1)
+	reader := func() *bun.DB { return open("query_only(1)", "cache_size(-1024)") }
+	db := newDB(reader(), writer, sqliteDialect{path, &inserter{}}, 1)
+	db.Reserved = reader() // the writers' one connection cannot be shared
+	db.Reserved.SetMaxIdleConns(3)
 	// Switching to WAL does not wait for a busy file, so starters take turns.
 	if err := db.Exclusive(context.Background(), "", writer.Ping); err != nil {
 		db.close()

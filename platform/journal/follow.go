@@ -15,6 +15,7 @@ import (
 const (
 	// PollEvery is how stale this process's view of another's commits can be.
 	PollEvery   = 50 * time.Millisecond
+	maxSilence  = time.Second
 	readTimeout = 5 * time.Second
 	// Beyond this many events, starting afresh is cheaper than following.
 	maxCatchUp = 20_000
@@ -38,6 +39,7 @@ type view struct {
 	// doubted is set when the database may have been replaced since the last look.
 	doubted atomic.Bool
 	begun   atomic.Int64 // looks at the head
+	heard   atomic.Int64 // when the last that succeeded began
 
 	mu        sync.Mutex
 	followers []Follower
@@ -80,6 +82,12 @@ func (j *Journal) Poll(ctx context.Context) {
 	}
 }
 
+// InTouch reports whether the log was read a moment ago. If not, others may have
+// written unseen, and what is in memory must not be served before a Refresh.
+func (j *Journal) InTouch() bool {
+	return time.Now().UnixNano()-j.view.heard.Load() < int64(maxSilence)
+}
+
 // Reach brings the followers to a position, or to the head if that is lower.
 func (j *Journal) Reach(position int64) error {
 	if j.Mark().Position >= position {
@@ -105,8 +113,8 @@ func (j *Journal) look() {
 	j.view.finished = j.view.begun.Add(1)
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
-	seen := j.Mark()
-	h, err := j.readHead(j.DB.Brief(ctx), j.DB)
+	seen, began := j.Mark(), time.Now()
+	h, err := j.readHead(j.DB.Brief(ctx), j.DB.Reserved)
 	if err == nil && (j.view.doubted.Swap(false) || h.Position < seen.Position) {
 		h, err = j.renew(ctx, nil)
 	}
@@ -115,12 +123,14 @@ func (j *Journal) look() {
 	}
 	if h.Layout != j.layout {
 		j.view.err = errOtherLayout
+	} else {
+		defer j.view.heard.Store(began.UnixNano())
 	}
 	if h.Epoch != seen.Epoch || h.Position-seen.Position > maxCatchUp {
 		j.reset(h.mark())
 	}
 	for seen = j.Mark(); seen.Position < h.Position; seen = j.Mark() {
-		events, err := j.ReadFacts(ctx, Filter{After: seen.Position, Through: h.Position, Limit: maxCatchUp})
+		events, err := j.readFacts(ctx, j.DB.Reserved, Filter{After: seen.Position, Through: h.Position, Limit: maxCatchUp})
 		if err != nil || len(events) == 0 {
 			j.reset(h.mark()) // forgetting is always safe
 			return
@@ -145,7 +155,7 @@ func (j *Journal) committed(to Mark, events []event.Event) {
 		j.advance(to, events)
 	case seen.Epoch != to.Epoch || seen.Position < to.Position:
 		if j.look(); j.view.err != nil {
-			j.reset(to)
+			j.reset(Mark{Position: max(seen.Position, to.Position)}) // an epoch that no entry carries
 		}
 	}
 }

@@ -103,7 +103,7 @@ func (tx *Tx) loadReceipts() *load {
 }
 
 func (j *Journal) receiptsInto(hashes []int64, found *[]*receipt) database.Read {
-	q := j.DB.NewSelect().Table(j.events.Name).ColumnExpr("key_hash, key_check, request_hash, reply").Where("key_hash IN (?)", bun.List(hashes))
+	q := j.DB.Reserved.NewSelect().Table(j.events.Name).ColumnExpr("key_hash, key_check, request_hash, reply").Where("key_hash IN (?)", bun.List(hashes))
 	return database.Read{Query: q, Scan: func(rows database.Rows) error {
 		for rows.Next() {
 			r := &receipt{}

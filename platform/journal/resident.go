@@ -40,9 +40,9 @@ type attendance[K ~int64, S any] struct {
 func (r *Resident[K, S]) rolls(j *Journal) *rolls {
 	held, ok := j.residents.Load(r)
 	if !ok {
-		held, _ = j.residents.LoadOrStore(r, newRolls(func(group string, after int64) *bun.SelectQuery {
+		held, _ = j.residents.LoadOrStore(r, newRolls(func(db bun.IDB, group string, after int64) *bun.SelectQuery {
 			key := bun.Ident(r.table.sql.Key().Name)
-			return r.table.From(j.DB).ColumnExpr("?, ?", key, bun.Ident(r.member)).
+			return r.table.From(db).ColumnExpr("?, ?", key, bun.Ident(r.member)).
 				Where("? = ? AND ? > ?", bun.Ident(r.group), group, key, after).OrderExpr("?", key)
 		}))
 	}
@@ -105,7 +105,7 @@ func (r *Resident[K, S]) complete(tx *Tx, a *attendance[K, S], group string) *ro
 		roll := a.rolls.of(group, tx.head.Epoch)
 		if roll.stint != tx.journal.stints {
 			// On another connection, which sees only what is committed.
-			tx.Must(roll.catchUp(tx.Context()))
+			tx.Must(roll.catchUp(tx.Context(), tx.journal.DB.Reserved))
 			roll.stint = tx.journal.stints
 		}
 		a.ready[group] = roll
@@ -125,7 +125,7 @@ func (r *Resident[K, S]) holds(s *S, m membership) bool {
 // List returns the chosen rows of a member, outside a batch.
 func (r *Resident[K, S]) List(ctx context.Context, j *Journal, group, member string, narrow Narrow) ([]*S, error) {
 	roll := r.rolls(j).of(group, j.Mark().Epoch)
-	if err := roll.catchUp(ctx); err != nil {
+	if err := roll.share(ctx, j.DB); err != nil {
 		return nil, err
 	}
 	keys := roll.keys(member)

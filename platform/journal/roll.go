@@ -13,7 +13,7 @@ import (
 
 const (
 	rollIdle = 10 * time.Minute
-	// Past either of these, a roll is dropped after a second's idleness. A million rows take about 40 MB.
+	// Past either of these, idle rolls are dropped sooner. A million rows take about 40 MB.
 	maxRolls    = 10_000
 	maxRollRows = 2_000_000
 	rollRead    = 50_000
@@ -21,7 +21,7 @@ const (
 
 // rolls is the memory of one Resident in one process.
 type rolls struct {
-	query func(group string, after int64) *bun.SelectQuery
+	query func(db bun.IDB, group string, after int64) *bun.SelectQuery
 	seed  maphash.Seed
 
 	mu      sync.Mutex
@@ -37,7 +37,7 @@ type roll struct {
 	epoch int64
 	stint int64 // of the writer, in which it is complete; only the writer uses this
 
-	reading sync.Mutex
+	firstRead sync.Once
 	// The rest is guarded by rolls.mu.
 	used    time.Time
 	through int64
@@ -46,7 +46,7 @@ type roll struct {
 	later   map[uint64][]int64 // most members have one row
 }
 
-func newRolls(query func(group string, after int64) *bun.SelectQuery) *rolls {
+func newRolls(query func(db bun.IDB, group string, after int64) *bun.SelectQuery) *rolls {
 	return &rolls{query: query, seed: maphash.MakeSeed(), byGroup: map[string]*roll{}}
 }
 
@@ -67,13 +67,10 @@ func (rs *rolls) of(group string, epoch int64) *roll {
 }
 
 func (rs *rolls) sweep(now time.Time) {
-	idle := rollIdle
-	if len(rs.byGroup) > maxRolls || rs.rows > maxRollRows {
-		idle = time.Second
-	}
+	crowded, heavy := len(rs.byGroup) > maxRolls, rs.rows > maxRollRows
 	rs.swept, rs.rows = now, 0
 	for group, r := range rs.byGroup {
-		if now.Sub(r.used) > idle {
+		if idle := now.Sub(r.used); idle > rollIdle || heavy && idle > time.Minute || crowded && idle > time.Second && r.size < rollRead {
 			delete(rs.byGroup, group)
 		} else {
 			rs.rows += r.size
@@ -115,16 +112,26 @@ func (r *roll) keys(member string) []int64 {
 	return append([]int64{r.first[hash]}, r.later[hash]...)
 }
 
-// catchUp reads the rows that were committed before the call and are not held yet.
-func (r *roll) catchUp(ctx context.Context) error {
-	r.reading.Lock()
-	defer r.reading.Unlock()
+// share is catchUp for readers, of whom only the first reads the whole group.
+// The writer holds the head, and must not wait among them.
+func (r *roll) share(ctx context.Context, db bun.IDB) (err error) {
+	r.firstRead.Do(func() { err = r.catchUp(ctx, db) })
+	if err != nil {
+		return err
+	}
+	return r.catchUp(ctx, db)
+}
+
+// catchUp reads the rows that were committed before the call and are not held
+// yet. Several may run at once: each goes in order from a key that is held.
+func (r *roll) catchUp(ctx context.Context, db bun.IDB) error {
 	for read := rollRead; read == rollRead; {
 		r.mu.Lock()
 		after := r.through
+		r.used = time.Now()
 		r.mu.Unlock()
 		read = 0
-		err := database.Read{Query: r.query(r.group, after).Limit(rollRead), Scan: func(rows database.Rows) error {
+		err := database.Read{Query: r.query(db, r.group, after).Limit(rollRead), Scan: func(rows database.Rows) error {
 			var key int64
 			var member string
 			for ; rows.Next(); read++ {

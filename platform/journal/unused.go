@@ -15,7 +15,9 @@ type question struct {
 // who retries never hears a refusal. One query serves all who are waiting.
 func (j *Journal) KeyUnused(ctx context.Context) bool {
 	key := KeyOf(ctx)
-	if key.IsZero() {
+	if !j.InTouch() {
+		return false // memory is in doubt, so the writer must answer
+	} else if key.IsZero() {
 		return true
 	}
 	q := &question{hash: key.hash, unused: make(chan bool, 1)}

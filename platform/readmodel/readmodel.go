@@ -85,6 +85,11 @@ func (m *Model[T]) Get(ctx context.Context, key string) (T, error) {
 
 // GetMarked is Get with the place in the log that the entry was built at.
 func (m *Model[T]) GetMarked(ctx context.Context, key string) (value T, at journal.Mark, err error) {
+	if !m.journal.InTouch() {
+		if _, err := m.journal.Refresh(); err != nil {
+			return value, at, err
+		}
+	}
 	need, now := m.need(key), m.journal.Clock()
 	if e, ok := m.memory.Get(key); ok && e.serves(need, now) {
 		m.fromMemory.Inc()

@@ -48,8 +48,8 @@ func parse(raw string) (connector, error) {
 		build = sentinel
 	} else if on, _ := strconv.ParseBool(query.Get("cluster")); on || query.Has("addr") {
 		build = cluster
-		query.Del("cluster")
 	}
+	query.Del("cluster")
 	u.RawQuery = query.Encode()
 	return build(u.String(), secure)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/casing"
 	"github.com/fasthttp/router"
 	"github.com/goccy/go-json/jsontext"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/shopbell/shopbell/platform/access"
 	"github.com/shopbell/shopbell/platform/clock"
@@ -40,11 +41,12 @@ type API struct {
 	guard   *access.Guard
 	log     *slog.Logger
 	closing chan struct{}
+	bodies  *semaphore.Weighted
 }
 
 // New makes an API with no routes but its OpenAPI document.
 func New(cfg Config, guard *access.Guard, log *slog.Logger) *API {
-	a := &API{cfg: cfg, pages: http.NewServeMux(), guard: guard, log: log, closing: make(chan struct{})}
+	a := &API{cfg: cfg, pages: http.NewServeMux(), guard: guard, log: log, closing: make(chan struct{}), bodies: semaphore.NewWeighted(maxBodiesBytes)}
 	a.router = a.newRouter()
 	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
 	schemas.RegisterTypeAlias(reflect.TypeFor[clock.Time](), reflect.TypeFor[time.Time]())

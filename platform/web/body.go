@@ -20,7 +20,26 @@ const (
 	// What a refused sender is still sending is read for this long, or closing
 	// the connection would reset it before they have seen the refusal.
 	lingerTimeout = 500 * time.Millisecond
+	// The writers' queues count commands, and one may be a batch of megabytes.
+	maxBodiesBytes = 128 << 20
 )
+
+var errCrowded = problem.TooMany("overloaded", "Too many large requests are under way; try again shortly.")
+
+// reserve sets room aside for a large body that will be held in memory, until the request ends.
+func (req *request) reserve(limit int64) error {
+	size := int64(req.fast.Request.Header.ContentLength())
+	if size == -1 { // chunked
+		size = limit
+	}
+	if size = min(size, limit); size <= prefetched {
+		return nil
+	} else if !req.route.api.bodies.TryAcquire(size) {
+		return errCrowded
+	}
+	req.reserved = size
+	return nil
+}
 
 // body reads a request's body as it arrives.
 type body struct {

@@ -59,7 +59,11 @@ func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
 		started := time.Now()
 		req := &request{fast: c, route: rt, body: body{fast: c}}
 		defer req.end()
-		if err := req.admit(params, single); err != nil {
+		err := req.admit(params, single)
+		if err == nil {
+			err = req.reserve(op.MaxBodyBytes)
+		}
+		if err != nil {
 			writeProblem(c, req.explain(err))
 		} else {
 			next((*exchange)(req))

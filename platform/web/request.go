@@ -22,13 +22,14 @@ const (
 // request is the context that a handler gets. It must not be used once the reply
 // has been sent, since fasthttp then reuses what it points to.
 type request struct {
-	fast   *fasthttp.RequestCtx
-	route  *route
-	caller *access.Caller
-	key    string
-	call   journal.Call
-	code   string // of the problem that it ended with
-	body   body
+	fast     *fasthttp.RequestCtx
+	route    *route
+	caller   *access.Caller
+	key      string
+	call     journal.Call
+	code     string // of the problem that it ended with
+	body     body
+	reserved int64 // of the API's bodies
 
 	// Most requests are answered from memory and never need a timer.
 	timed  sync.Once
@@ -48,6 +49,9 @@ func (req *request) deadline() context.Context {
 }
 
 func (req *request) end() {
+	if req.reserved > 0 {
+		req.route.api.bodies.Release(req.reserved)
+	}
 	if req.timed.Do(func() { req.timer = ended }); req.cancel != nil {
 		req.cancel()
 	}

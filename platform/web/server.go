@@ -17,8 +17,6 @@ import (
 )
 
 const (
-	// Callers beyond this wait in the kernel's queue.
-	maxConnections = 20_000
 	maxHeaderBytes = 16 << 10
 	// For the headers, and the first of the body.
 	headerTimeout = 10 * time.Second
@@ -85,7 +83,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener) error {
 		LazyRequestTime:              true,
 		CloseOnShutdown:              true,
 	}
-	listener = netutil.LimitListener(listener, maxConnections)
+	listener = netutil.LimitListener(persistent{listener}, connectionLimit())
 	defer listener.Close()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

@@ -55,18 +55,22 @@ export const get = async (address, query) => (await call(withQuery(address, quer
 export const randomID = (prefix) =>
   prefix + Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-/** The idempotency keys of writes that have not succeeded: trying one again cannot do it twice. @type {Map<string, string>} */
-const unsettled = new Map();
+/**
+ * The last write, if it has not succeeded. Trying it again soon uses the same key, and so cannot do it twice;
+ * after another write, or a minute, the same press is meant anew.
+ * @type {{write: string, key: string, at: number} | undefined}
+ */
+let unsettled;
 
 /** @type {<T>(method: string, address: string, data?: object) => Promise<T>} */
 export async function send(method, address, data) {
   const body = data && JSON.stringify(data);
   const write = address + body;
-  const key = unsettled.get(write) ?? randomID("console-");
-  unsettled.set(write, key);
+  const key = unsettled?.write === write && Date.now() - unsettled.at < 60_000 ? unsettled.key : randomID("console-");
+  unsettled = { write, key, at: Date.now() };
   const response = await call(address, { method, body, headers: { "Content-Type": "application/json", "Idempotency-Key": key } });
   const reply = await response.json();
-  unsettled.delete(write);
+  unsettled = undefined;
   return reply;
 }
 
