@@ -8,12 +8,14 @@
 package web
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -60,12 +62,22 @@ func New(cfg Config, guard *access.Guard, log *slog.Logger) *API {
 				SecuritySchemes: map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}},
 			},
 		},
-		OpenAPIPath:                  "/openapi",
 		Formats:                      map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat},
 		DefaultFormat:                "application/json",
 		RejectUnknownQueryParameters: true,
 	}, edge{a})
+	// huma's own route writes the document on first use, without a lock.
+	document := sync.OnceValues(func() ([]byte, error) { return a.OpenAPI().MarshalJSON() })
+	HandleRaw(a.System(), "GET /openapi.json", "Get this document", func(context.Context, *struct{}) (*file, error) {
+		data, err := document()
+		return &file{"application/json", data}, err
+	}, Operation(func(op *huma.Operation) { op.Hidden = true }))
 	return a
+}
+
+type file struct {
+	ContentType string `header:"Content-Type"`
+	Body        []byte
 }
 
 // Mux is for pages that are not part of the API.

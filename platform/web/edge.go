@@ -39,10 +39,7 @@ func (edge) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
-	rt, ok := op.Metadata["route"].(*route)
-	if !ok {
-		rt = &route{Routes: e.System(), op: *op} // the OpenAPI document
-	}
+	rt := op.Metadata["route"].(*route)
 	var params []string
 	for _, match := range pathParam.FindAllStringSubmatch(op.Path, -1) {
 		params = append(params, match[1])
