@@ -91,11 +91,13 @@ func (m *Model[T]) GetMarked(ctx context.Context, key string) (value T, at journ
 		}
 	}
 	need, now := m.need(key), m.journal.Clock()
-	if e, ok := m.memory.Get(key); ok && e.serves(need, now) {
-		m.fromMemory.Inc()
-		return e.Value, e.Mark, nil
-	}
-	for ctx.Err() == nil {
+	for {
+		if e, ok := m.memory.Get(key); ok && e.serves(need, now) {
+			m.fromMemory.Inc()
+			return e.Value, e.Mark, nil
+		} else if ctx.Err() != nil {
+			return value, at, ctx.Err()
+		}
 		own := false
 		result, err, _ := m.fills.Do(key, func() (any, error) {
 			own = true
@@ -115,7 +117,6 @@ func (m *Model[T]) GetMarked(ctx context.Context, key string) (value T, at journ
 			need = current
 		}
 	}
-	return value, at, ctx.Err()
 }
 
 func (m *Model[T]) need(key string) journal.Mark {
