@@ -32,7 +32,7 @@ func (t *Table[K, S]) Find(ctx context.Context, db bun.IDB, key K) (*S, error) {
 }
 
 // Query is From within a batch; hand its error to tx.Must. It costs a write of
-// the table and a query for each call, where Get and Lookup serve a whole batch.
+// the table and a query for each call, where Get and Resident serve a whole batch.
 func (t *Table[K, S]) Query(tx *Tx) *bun.SelectQuery {
 	rows := t.in(tx)
 	rows.flush()

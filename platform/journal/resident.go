@@ -7,7 +7,7 @@ import (
 	"github.com/uptrace/bun"
 )
 
-// Resident is a Lookup whose index is in memory, for the hottest path: an index
+// Resident is an index that is kept in memory, for the hottest path: an index
 // on scattered values costs a database a page for each row of every commit.
 //
 // It finds the rows of one member, such as a buyer, within one group, such as a

@@ -180,3 +180,12 @@ func (r *rows[K, S]) write(values [][]any, update []string) {
 		r.tx.noteDeadlines(r.sql, values)
 	}
 }
+
+func statesOf[K cmp.Ordered, S any](entries []*entry[K, S]) (states []*S) {
+	for _, e := range entries {
+		if e.state != nil {
+			states = append(states, e.state)
+		}
+	}
+	return states
+}

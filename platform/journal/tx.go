@@ -26,7 +26,7 @@ type Tx struct {
 	head     head
 	events   []event.Event
 	changes  int
-	tables   map[any]any // each Table's rows and each Lookup's groups
+	tables   map[any]any // each Table's rows and each Resident's attendance
 	loaders  []func() *load
 	flushers []func()
 	writes   []database.Write // not sent yet
