@@ -1,26 +1,35 @@
-// Package load is a closed-loop HTTP/1.1 load generator for a server on this machine.
+// Package load is an HTTP/1.1 load generator for a server on this machine.
 // It shares the server's cores, so it writes to raw connections and allocates nothing per request.
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/netip"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// Job is a fixed number of requests, each connection sending its next when the last is answered.
+// Job is a number of requests, each connection sending its next when the last is answered.
 // Build and Check are called from many goroutines at once.
 type Job struct {
 	Address     string // a loopback IP and a port
 	Connections int
 	Count       int
 	Timeout     time.Duration // for the whole job
+	Pool        *Pool         // if nil, the job has connections of its own
+
+	// Box, if set, ends the job before Count: a connection stops once that
+	// long has passed and it has sent Each requests. No number is skipped.
+	Box  time.Duration
+	Each int
+	// Rate, if set, makes request n due n/Rate seconds from the start. Its
+	// latency counts from then, also if no connection was free to send it.
+	Rate float64
 
 	// Build fills in request number n, from 0 to Count-1. It is handed an empty GET.
 	Build func(n int, r *Request)
@@ -36,53 +45,76 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, job.Timeout, fmt.Errorf("load not finished after %s", job.Timeout))
 	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
-
-	connections := make([]*connection, min(job.Connections, job.Count))
-	for i := range connections {
-		connections[i] = &connection{address: job.Address}
-		defer connections[i].close()
-		if err := connections[i].dial(ctx); err != nil {
-			return Result{}, err
-		}
+	if job.Pool == nil {
+		job.Pool = new(Pool)
+		defer job.Pool.Close()
 	}
-
-	var next atomic.Int64
-	statuses := make([]int, job.Count)
-	result := Result{Statuses: map[int]int{}, latencies: make([]time.Duration, job.Count), Started: time.Now()}
-	for _, c := range connections {
-		group.Go(func() (err error) {
-			for n := int(next.Add(1) - 1); n < job.Count; n = int(next.Add(1) - 1) {
-				if statuses[n], result.latencies[n], err = job.send(ctx, c, n); err != nil {
-					return fmt.Errorf("request %d: %w", n, err)
-				}
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	connections, err := job.Pool.open(ctx, job.Address, min(job.Connections, job.Count))
+	if err != nil {
+		job.Pool.Close()
 		return Result{}, err
 	}
-	result.Elapsed = time.Since(result.Started)
-	slices.Sort(result.latencies)
-	for _, status := range statuses {
+
+	r := run{Job: job, statuses: make([]int, job.Count), latencies: make([]time.Duration, job.Count), started: time.Now()}
+	r.taken.Store(int64(len(connections)))
+	for first, c := range connections {
+		group.Go(func() error { return r.work(ctx, c, first) })
+	}
+	if err := group.Wait(); err != nil {
+		job.Pool.Close()
+		return Result{}, err
+	}
+	sent := min(int(r.taken.Load()), job.Count)
+	result := Result{Started: r.started, Elapsed: time.Since(r.started), Statuses: map[int]int{}, Latencies: r.latencies[:sent]}
+	for _, status := range r.statuses[:sent] {
 		result.Statuses[status]++
 	}
 	return result, nil
 }
 
-func (job *Job) send(ctx context.Context, c *connection, n int) (status int, latency time.Duration, err error) {
-	c.request.reset()
-	job.Build(n, &c.request)
-	sent := time.Now()
-	err = c.exchange(ctx)
-	latency = time.Since(sent)
-	switch {
-	case ctx.Err() != nil:
-		err = context.Cause(ctx)
-	case err == nil && job.Check != nil:
-		err = job.Check(n, c.response.status, c.response.body.Bytes())
+// run is a job under way.
+type run struct {
+	Job
+	started   time.Time
+	taken     atomic.Int64 // how many numbers the connections have
+	statuses  []int
+	latencies Latencies
+}
+
+func (r *run) work(ctx context.Context, c *connection, first int) error {
+	defer func() { c.unwatch() }()
+	for n, sent := first, 1; n < r.Count; n, sent = int(r.taken.Add(1)-1), sent+1 {
+		answered, err := r.send(ctx, c, n)
+		if err != nil {
+			return fmt.Errorf("request %d: %w", n, cmp.Or(context.Cause(ctx), err))
+		} else if r.Box > 0 && answered >= r.Box && sent >= r.Each {
+			break
+		}
 	}
-	return c.response.status, latency, err
+	return nil
+}
+
+// send keeps times as spans from the start, for which only one clock is read.
+func (r *run) send(ctx context.Context, c *connection, n int) (answered time.Duration, err error) {
+	c.request.reset()
+	r.Build(n, &c.request)
+	from := time.Since(r.started)
+	if r.Rate > 0 {
+		due := time.Duration(float64(n) / r.Rate * float64(time.Second))
+		for ; from < due && ctx.Err() == nil; from = time.Since(r.started) {
+			time.Sleep(min(due-from, time.Second))
+		}
+		from = due
+	}
+	if err = ctx.Err(); err == nil {
+		err = c.exchange(ctx)
+	}
+	answered = time.Since(r.started)
+	r.statuses[n], r.latencies[n] = c.response.status, answered-from
+	if err == nil && r.Check != nil {
+		err = r.Check(n, c.response.status, c.response.body.Bytes())
+	}
+	return answered, err
 }
 
 func (job *Job) validate() error {

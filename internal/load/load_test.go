@@ -9,6 +9,8 @@ import (
 	"net/http/httptest"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -77,6 +79,56 @@ func TestASilentServerEndsTheJobAtItsTimeout(t *testing.T) {
 	require.ErrorContains(t, err, "not finished after 200ms")
 }
 
+func TestAPoolKeepsItsConnectionsBetweenJobs(t *testing.T) {
+	var peers sync.Map
+	var opened atomic.Int64
+	job := jobAgainst(t, func(_ http.ResponseWriter, r *http.Request) {
+		if _, known := peers.LoadOrStore(r.RemoteAddr, true); !known {
+			opened.Add(1)
+		}
+	})
+	job.Pool = new(Pool)
+	defer job.Pool.Close()
+	for range 3 {
+		_, err := Run(t.Context(), job)
+		require.NoError(t, err)
+	}
+	require.EqualValues(t, job.Connections, opened.Load())
+}
+
+func TestABoxedJobSendsItsLeastAndSkipsNoNumber(t *testing.T) {
+	job := jobAgainst(t, http.NotFound)
+	job.Box, job.Each = time.Nanosecond, 3
+	result, err := Run(t.Context(), job)
+	require.NoError(t, err)
+	require.Equal(t, map[int]int{404: 12}, result.Statuses)
+}
+
+func TestAtAFixedRateWaitingForAConnectionCountsAsLatency(t *testing.T) {
+	const stall = 20 * time.Millisecond
+	first := sync.OnceFunc(func() { time.Sleep(stall) })
+	job := jobAgainst(t, func(http.ResponseWriter, *http.Request) { first() })
+	job.Connections, job.Count, job.Rate = 1, 51, 1000
+	result, err := Run(t.Context(), job)
+	require.NoError(t, err)
+	require.GreaterOrEqual(t, result.Latencies[1], stall-time.Millisecond)
+	require.GreaterOrEqual(t, result.Elapsed, 50*time.Millisecond)
+}
+
+func TestAnEndlessAnswerIsReadUpToItsMark(t *testing.T) {
+	job := jobAgainst(t, func(w http.ResponseWriter, r *http.Request) {
+		for _, part := range []string{"event: un", "read\n\n"} {
+			_, _ = io.WriteString(w, part)
+			w.(http.Flusher).Flush()
+		}
+		<-r.Context().Done()
+	})
+	job.Build = func(_ int, r *Request) { r.Path, r.Until = append(r.Path, '/'), []byte("unread") }
+	result, err := Run(t.Context(), job)
+	require.NoError(t, err)
+	require.Equal(t, map[int]int{200: 100}, result.Statuses)
+}
+
 func TestOnlyLoopbackIsAccepted(t *testing.T) {
 	for address, ok := range map[string]bool{"127.0.0.1:1": true, "[::1]:1": true, "192.0.2.1:1": false, "shop.invalid:1": false} {
 		job := Job{Address: address, Connections: 1, Count: 1, Timeout: time.Second}
@@ -85,7 +137,7 @@ func TestOnlyLoopbackIsAccepted(t *testing.T) {
 }
 
 func TestPercentilesAreByNearestRank(t *testing.T) {
-	result := Result{latencies: []time.Duration{1, 2, 3, 4}}
+	result := Latencies{3, 1, 4, 2}
 	for p, want := range map[float64]time.Duration{0: 1, 50: 2, 51: 3, 99: 4, 100: 4} {
 		require.Equal(t, want, result.Percentile(p), p)
 	}
@@ -94,6 +146,6 @@ func TestPercentilesAreByNearestRank(t *testing.T) {
 func TestReadingAnAnswerAllocatesNothing(t *testing.T) {
 	from := bufio.NewReader(strings.NewReader(strings.Repeat("HTTP/1.1 201 Created\r\ncontent-length: 2\r\n\r\n{}", 101)))
 	var r response
-	require.Zero(t, testing.AllocsPerRun(100, func() { _ = r.read(from, false) }))
+	require.Zero(t, testing.AllocsPerRun(100, func() { _ = r.read(from, &Request{}) }))
 	require.Equal(t, "{}", r.body.String())
 }

@@ -11,6 +11,7 @@ type Request struct {
 	Path   []byte
 	Header []byte // lines that end in CRLF; Host and Content-Length are added
 	Body   []byte
+	Until  []byte // for an endless answer: it is read up to this, and its connection closed
 }
 
 func (r *Request) reset() {

@@ -23,7 +23,7 @@ type response struct {
 	last    bool // the server closes the connection after it
 }
 
-func (r *response) read(from *bufio.Reader, headOnly bool) error {
+func (r *response) read(from *bufio.Reader, to *Request) error {
 	r.body.Reset()
 	for r.status = 0; r.status < http.StatusOK; { // interim answers are skipped
 		if err := r.readHead(from); err != nil {
@@ -31,8 +31,11 @@ func (r *response) read(from *bufio.Reader, headOnly bool) error {
 		}
 	}
 	switch {
-	case headOnly, r.status == http.StatusNoContent, r.status == http.StatusNotModified:
+	case to.Method == http.MethodHead, r.status == http.StatusNoContent, r.status == http.StatusNotModified:
 		return nil
+	case r.chunked && to.Until != nil:
+		r.last = true
+		return r.readUntil(httputil.NewChunkedReader(from), to.Until)
 	case r.chunked:
 		if err := r.readToEnd(httputil.NewChunkedReader(from)); err != nil {
 			return err
@@ -93,6 +96,20 @@ func (r *response) readToEnd(from io.Reader) error {
 		return errBodyTooLong
 	}
 	return err
+}
+
+func (r *response) readUntil(from io.Reader, end []byte) error {
+	for !bytes.Contains(r.body.Bytes(), end) {
+		r.body.Grow(bytes.MinRead)
+		space := r.body.AvailableBuffer()[:bytes.MinRead]
+		n, err := from.Read(space)
+		if r.body.Write(space[:n]); n == 0 && err != nil {
+			return err
+		} else if r.body.Len() > maxBody {
+			return errBodyTooLong
+		}
+	}
+	return nil
 }
 
 func is(text []byte, word string) bool {
