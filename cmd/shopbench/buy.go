@@ -131,7 +131,7 @@ func (s *buyScenario) ceiling(ctx context.Context, c *contestant, record recorde
 func (s *buyScenario) sell(ctx context.Context, c *contestant, winners load.Job) (load.Result, time.Duration, error) {
 	wins, err := c.load(ctx, winners)
 	if err == nil {
-		err = c.settle(ctx)
+		err = c.settleSince(ctx, wins.Started)
 	}
 	return wins, time.Since(wins.Started), err
 }

@@ -75,8 +75,12 @@ func (c *client) each(ctx context.Context, path string, visit func(item gjson.Re
 }
 
 // settle waits until every effect of what the server has accepted exists.
-func (c *client) settle(ctx context.Context) error {
-	for deadline := time.Now().Add(c.timeout); ; time.Sleep(20 * time.Millisecond) {
+func (c *client) settle(ctx context.Context) error { return c.settleSince(ctx, time.Now()) }
+
+// settleSince ends a span that began earlier. Asking costs the server time, so it asks only
+// often enough to get the span right to a hundredth, or to 2 ms.
+func (c *client) settleSince(ctx context.Context, began time.Time) error {
+	for deadline := time.Now().Add(c.timeout); ; time.Sleep(max(time.Since(began)/100, 2*time.Millisecond)) {
 		status, err := c.get(ctx, "/v1/status")
 		if err != nil || status.Get("settled").Bool() {
 			return err

@@ -21,11 +21,11 @@ const (
 	inboxHeavy = "heavy"
 )
 
-// inboxScenario times the inbox's routes on a full store, and a broadcast to open streams.
+// inboxScenario times the inbox's messages and pages on a full store, and a broadcast to open streams.
 type inboxScenario struct {
 	Stored      int `default:"1000000" help:"Personal messages stored first, 20 to a user."`
 	Heavy       int `default:"10000" help:"Messages of the one user who has many."`
-	Requests    int `default:"50000" help:"Requests for each main figure; the other routes get a tenth."`
+	Requests    int `default:"50000" help:"Requests for each main figure."`
 	Streams     int `default:"10000" help:"Streams open for the broadcast; 0 leaves it out."`
 	Connections int `default:"64" help:"Requests in flight."`
 }
@@ -44,7 +44,6 @@ func (s *inboxScenario) Run(ctx context.Context, b *bench) error {
 			t.seed()
 			t.pages()
 			t.heavyPages()
-			t.otherRoutes()
 			if t.err != nil || s.Streams == 0 {
 				return t.err
 			}
@@ -53,7 +52,7 @@ func (s *inboxScenario) Run(ctx context.Context, b *bench) error {
 	})
 }
 
-// inboxTour takes one server through the inbox's routes.
+// inboxTour takes one server through the inbox's measures.
 type inboxTour struct {
 	*inboxScenario
 	tour
@@ -130,37 +129,4 @@ func (t *inboxTour) heavyPages() {
 		inboxRequest(r, http.MethodGet, list, cursors[n%len(cursors)])
 	})
 	t.step("Durable personal messages/s"+who, t.Requests/10, inboxSent, func(_ int, r *load.Request) { inboxSend(r, inboxHeavy) })
-}
-
-func (t *inboxTour) otherRoutes() {
-	ids := make([]string, min(t.Requests/10, t.users))
-	t.step("", len(ids), func(n, status int, body []byte) error {
-		ids[n] = gjson.GetBytes(body, "id").Str
-		return inboxSent(n, status, body)
-	}, func(n int, r *load.Request) { inboxSend(r, t.user(n)) })
-
-	own := func(name, method, action, text string) {
-		t.step(name+"/s", len(ids), expect(http.StatusOK, text), func(n int, r *load.Request) {
-			inboxRequest(r, method, "/users/", t.user(n), "/messages/", ids[n], action)
-		})
-	}
-	sender := func(name, method, action, body, text string) {
-		t.step(name+"/s", len(ids), expect(http.StatusOK, text), func(n int, r *load.Request) {
-			inboxRequest(r, method, "/messages/", ids[n], action)
-			r.Body = append(r.Body, body...)
-		})
-	}
-	own("Marks as read", http.MethodPost, "/read", `"read":true`)
-	own("Marks as unread", http.MethodPost, "/unread", `"read":false`)
-	t.step("Read-alls/s", len(ids), expect(http.StatusOK, `"as_of"`), func(n int, r *load.Request) {
-		inboxRequest(r, http.MethodPost, "/users/", t.user(n), "/read-all")
-	})
-	sender("Sender's views", http.MethodGet, "", "", `"read_count":1`)
-	sender("Edits", http.MethodPatch, "", `{"title":"Edited"}`, `"Edited"`)
-	own("Hides", http.MethodDelete, "", `"hidden":true`)
-	sender("Withdrawals", http.MethodPost, "/withdraw", "", `"withdrawn"`)
-	t.step("Broadcasts/s", len(ids), inboxSent, func(_ int, r *load.Request) {
-		inboxRequest(r, http.MethodPost, "/messages")
-		r.Body = append(r.Body, "{"+inboxText+`,"segment":"member"}`...)
-	})
 }

@@ -6,10 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
-	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,8 +15,15 @@ import (
 )
 
 // broadcast opens a stream for each of many users, and times one message from
-// the request until the last stream has it and its new count.
+// the request until the last stream has it and its new count. It restarts
+// the server first, so that the memory is the streams' and not that of caches filled earlier.
 func (t *inboxTour) broadcast() error {
+	if err := t.c.server.Stop(); err != nil {
+		return err
+	}
+	if err := t.c.server.Start(); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(t.ctx, t.c.timeout)
 	defer cancel() // closes every stream
 	streams := make([]*bufio.Scanner, t.Streams)
@@ -49,7 +53,7 @@ func (t *inboxTour) broadcast() error {
 	if runtime.GOOS != "linux" {
 		return nil
 	}
-	megabytes, err := streamingMemory(t.c.server.Pid())
+	megabytes, _, err := memory(t.c.server.Pid())
 	t.record(figure{name: name + ": the server's resident MB"}, megabytes)
 	return err
 }
@@ -84,19 +88,4 @@ func awaitLines(lines *bufio.Scanner, wanted ...string) error {
 		}
 	}
 	return fmt.Errorf("a stream ended before %s (%v)", strings.Join(wanted, ", "), lines.Err()) //nolint:errorlint // nil at a clean end
-}
-
-var residentLine = regexp.MustCompile(`VmRSS:\s*(\d+) kB`)
-
-func streamingMemory(pid int) (megabytes float64, err error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		return 0, err
-	}
-	match := residentLine.FindSubmatch(status)
-	if match == nil {
-		return 0, fmt.Errorf("process %d has no resident memory", pid)
-	}
-	kilobytes, err := strconv.ParseFloat(string(match[1]), 64)
-	return kilobytes * 1024 / 1e6, err
 }

@@ -21,10 +21,10 @@ type commands struct {
 	Bench bench `embed:""`
 
 	Buy           buyScenario           `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
-	Sales         salesScenario         `cmd:"" help:"Time each flash-sale route on a new store and on a full one."`
-	Orders        ordersScenario        `cmd:"" help:"Time ordering's routes on a new and a full store, and a mass expiry."`
+	Routes        routesScenario        `cmd:"" help:"Time every route, on a new store and on a full one."`
+	Expiry        expiryScenario        `cmd:"" help:"Time the closing of many orders that fall due together."`
 	Inbox         inboxScenario         `cmd:"" help:"Time the inbox on a full store, and a broadcast to open streams."`
-	Notifications notificationsScenario `cmd:"" help:"Time notification's routes, scheduled sends and a campaign."`
+	Notifications notificationsScenario `cmd:"" help:"Time scheduled sends and a campaign."`
 	Replay        replayScenario        `cmd:"" help:"Time replay, verify, export, import and doctor."`
 	Replicas      replicasScenario      `cmd:"" help:"Sell through one replica, and through three."`
 	Failover      failoverScenario      `cmd:"" help:"Fail Redis over in the middle of a sale, and count the units sold."`

@@ -33,7 +33,7 @@ func (s *notificationsScenario) lateness(t *tour) error {
 	}
 
 	due := map[string]time.Time{} // by the event that accepted it
-	var accepted, arrived []time.Duration
+	var accepted, arrived load.Latencies
 	err := t.c.eachEvent(t.ctx, "notification", func(e gjson.Result) {
 		if e.Get("type").Str == "notification.accepted" {
 			at := e.Get("data.send_at").Time()
@@ -55,12 +55,8 @@ func (s *notificationsScenario) lateness(t *tour) error {
 	case slices.Min(accepted) < 0:
 		return fmt.Errorf("a scheduled send went %s early", -slices.Min(accepted))
 	}
-	p99 := func(spans []time.Duration) float64 {
-		slices.Sort(spans)
-		return milliseconds(spans[(len(spans)*99+99)/100-1])
-	}
-	t.record(figure{name: "Scheduled sends: p99 ms until decided, none early"}, p99(accepted))
-	t.record(figure{name: "Scheduled sends: p99 ms until durable and taken by the inbox"}, p99(arrived))
+	t.record(figure{name: "Scheduled sends: p99 ms until decided, none early"}, milliseconds(accepted.Percentile(99)))
+	t.record(figure{name: "Scheduled sends: p99 ms until durable and taken by the inbox"}, milliseconds(arrived.Percentile(99)))
 	return nil
 }
 

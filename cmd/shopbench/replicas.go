@@ -84,7 +84,7 @@ func (s *replicasScenario) sell(ctx context.Context, c *contestant, replicas []c
 	}
 	settling := time.Now()
 	if err == nil {
-		err = c.settle(ctx)
+		err = c.settleSince(ctx, settling.Add(-wins.elapsed))
 	}
 	return wins, wins.elapsed + time.Since(settling), err
 }

@@ -55,7 +55,7 @@ func (s sale) purchases(firstBuyer int) func(int, *load.Request) {
 	return func(n int, r *load.Request) {
 		r.Method, r.Path = http.MethodPost, append(r.Path, path...)
 		if s.keyed {
-			r.Header = append(appendKey(append(r.Header, "Idempotency-Key: "...), firstBuyer+n), "\r\n"...)
+			addKey(r, firstBuyer+n)
 		}
 		r.Body = append(appendBuyer(append(r.Body, `{"user_id":"`...), firstBuyer+n), `"}`...)
 	}
@@ -93,6 +93,10 @@ func (s sale) batchedWinners(connections, size int) load.Job {
 // consecutive ids would flatter every index.
 func appendBuyer(text []byte, n int) []byte {
 	return strconv.AppendUint(append(text, 'u'), scatter(uint64(n)), 36)
+}
+
+func addKey(r *load.Request, buyer int) {
+	r.Header = append(appendKey(append(r.Header, "Idempotency-Key: "...), buyer), "\r\n"...)
 }
 
 // appendKey writes buyer n's idempotency key, about as long and as random as a UUID.

@@ -3,6 +3,13 @@ package main
 import (
 	"context"
 	"log"
+	"time"
+)
+
+// No deadline that is set to these falls due during a run.
+const (
+	longEnough = "30d"
+	farOff     = "2999-01-01T00:00:00Z"
 )
 
 // sellOut has all of an open sale's stock won through the batch route, the
@@ -14,12 +21,13 @@ func (s sale) sellOut(ctx context.Context, c *contestant) error {
 	return c.settle(ctx)
 }
 
-// seed fills the store with unpaid orders, one a buyer, in the sale that it returns.
-func seed(ctx context.Context, c *contestant, orders int) (sale, error) {
-	log.Printf("storing %d orders", orders)
-	history := sale{id: "history", stock: orders, firstBuyer: 1 << 30}
-	if err := history.open(ctx, c); err != nil {
-		return history, err
+// store opens the sale and sells it out, which leaves each buyer an unpaid order and a message.
+func (s sale) store(ctx context.Context, c *contestant) error {
+	log.Printf("storing %d orders", s.stock)
+	if err := s.openWith(ctx, c, object{"pay_within": longEnough}); err != nil {
+		return err
 	}
-	return history, history.sellOut(ctx, c)
+	patient := *c
+	patient.timeout *= time.Duration(1 + s.stock/250_000)
+	return s.sellOut(ctx, &patient)
 }

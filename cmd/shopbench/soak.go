@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/prometheus/procfs"
 
 	"github.com/shopbell/shopbell/internal/load"
 )
@@ -80,17 +79,13 @@ func (s *soakScenario) visit(ctx context.Context, c *contestant, wave sale) erro
 }
 
 func (s *soakScenario) weigh(c *contestant, when string, record recorder) error {
-	process, err := procfs.NewProc(c.server.Pid())
+	now, peak, err := memory(c.server.Pid())
 	if err != nil {
 		return err
 	}
-	status, err := process.NewStatus()
-	if err != nil {
-		return err
-	}
-	record(figure{name: "Resident MB " + when}, float64(status.VmRSS)/(1<<20))
-	if peak := int(status.VmHWM >> 20); peak > s.CapMB {
-		return fmt.Errorf("memory reached %d MB %s", peak, when)
+	record(figure{name: "Resident MB " + when}, now)
+	if peak > float64(s.CapMB) {
+		return fmt.Errorf("memory reached %.0f MB %s", peak, when)
 	}
 	return nil
 }

@@ -40,6 +40,14 @@ func (t *table) add(f figure, contestant string, value float64) {
 	t.rounds[at] = append(t.rounds[at], value)
 }
 
+// column records under a heading, which it adds if it is new.
+func (t *table) column(heading string) recorder {
+	if !slices.Contains(t.contestants, heading) {
+		t.contestants = append(t.contestants, heading)
+	}
+	return func(f figure, value float64) { t.add(f, heading, value) }
+}
+
 func (t *table) markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "| | %s |\n| --- |%s\n", strings.Join(t.contestants, " | "), strings.Repeat(" ---: |", len(t.contestants)))
@@ -76,7 +84,9 @@ func median(values []float64) float64 {
 }
 
 func number(value float64) string {
-	if value < 100 {
+	if value > 0 && value < 1 {
+		return fmt.Sprintf("%.2f", value)
+	} else if value < 100 {
 		return fmt.Sprintf("%.1f", value)
 	}
 	return humanize.Comma(int64(math.Round(value)))

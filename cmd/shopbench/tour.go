@@ -7,7 +7,7 @@ import (
 	"github.com/shopbell/shopbell/internal/load"
 )
 
-// tour takes one server through a module's routes. After a failure its steps do nothing.
+// tour takes one server through a series of loads. After a failure its steps do nothing.
 type tour struct {
 	ctx         context.Context
 	c           *contestant

@@ -8,9 +8,29 @@ import (
 	"time"
 )
 
-// expiry lets a whole sale's orders fall due while the server is stopped. Were
+const orderingPath = "/v1/ordering"
+
+// expiryScenario lets a whole sale's orders fall due while the server is stopped. Were
 // it running, they would close one by one, only as fast as they were placed.
-func (s *ordersScenario) expiry(ctx context.Context, c *contestant, record recorder) error {
+type expiryScenario struct {
+	Expiring    int           `default:"100000" help:"Orders that fall due together."`
+	ExpireAfter time.Duration `default:"20s" help:"Their time to pay, which must be enough to place them all."`
+}
+
+func (s *expiryScenario) Validate() error {
+	if s.Expiring < 1 || s.ExpireAfter <= 0 {
+		return errors.New("--expiring and --expire-after must be positive")
+	}
+	return nil
+}
+
+func (s *expiryScenario) Run(ctx context.Context, b *bench) error {
+	return b.race(b.Stacks, func(stack string, record recorder) error {
+		return b.withFresh(stack, 0, func(c *contestant) error { return s.measure(ctx, c, record) })
+	})
+}
+
+func (s *expiryScenario) measure(ctx context.Context, c *contestant, record recorder) error {
 	unpaid := sale{id: "unpaid", stock: s.Expiring}
 	if err := unpaid.openWith(ctx, c, object{"pay_within": s.ExpireAfter.String(), "pay_grace": "0s"}); err != nil {
 		return err
