@@ -10,7 +10,7 @@ import (
 
 const inboxSample = 200
 
-// audit checks a settled sale whose stock was all won: an order and a message a winner, and no more.
+// audit checks a settled sale whose stock was all won: an order and its messages a winner, and no more.
 func (s sale) audit(ctx context.Context, c *contestant) error {
 	if c.name == theRecipe {
 		books, err := c.get(ctx, "/books/"+s.id)
@@ -27,14 +27,20 @@ func (s sale) auditStock(ctx context.Context, c *contestant) error {
 	if err != nil {
 		return err
 	}
-	return wantCounts(board.Get("items.0"), map[string]int{"available": 0, "held": s.stock, "sold": 0})
+	want := map[string]int{"available": 0, "held": s.stock, "sold": 0}
+	if s.paid {
+		want["held"], want["sold"] = 0, s.stock
+	}
+	return wantCounts(board.Get("items.0"), want)
 }
 
 func (s sale) auditOrders(ctx context.Context, c *contestant) error {
 	total, ordersOf := 0, map[string]int{}
 	err := c.each(ctx, "/v1/ordering/orders?sale_id="+s.id, func(order gjson.Result) {
 		total++
-		ordersOf[order.Get("user_id").String()]++
+		if (order.Get("status").Str == "paid") == s.paid {
+			ordersOf[order.Get("user_id").String()]++
+		}
 	})
 	if err != nil {
 		return err
@@ -44,7 +50,7 @@ func (s sale) auditOrders(ctx context.Context, c *contestant) error {
 	}
 	for n := range s.stock {
 		if user := s.winner(n); ordersOf[user] != 1 {
-			return fmt.Errorf("winner %s has %d orders", user, ordersOf[user])
+			return fmt.Errorf("winner %s has %d orders in the right status", user, ordersOf[user])
 		}
 	}
 	return nil
@@ -52,19 +58,28 @@ func (s sale) auditOrders(ctx context.Context, c *contestant) error {
 
 // auditInboxes samples back from the last winner, whose message is the likeliest to be missing.
 func (s sale) auditInboxes(ctx context.Context, c *contestant) error {
+	messages := 1
+	if s.paid {
+		messages++
+	}
 	for n := s.stock - 1; n >= 0; n -= max(1, s.stock/inboxSample) {
 		counts, err := c.get(ctx, "/v1/inbox/users/"+s.winner(n)+"/unread")
 		if err != nil {
 			return err
 		}
-		if err := wantCounts(counts, map[string]int{"unread": 1}); err != nil {
+		if err := wantCounts(counts, map[string]int{"unread": messages}); err != nil {
 			return fmt.Errorf("winner %s: %w", s.winner(n), err)
 		}
 	}
 	return nil
 }
 
-func (s sale) winner(n int) string { return string(appendBuyer(nil, s.firstBuyer+n)) }
+func (s sale) winner(n int) string {
+	if s.winning != nil {
+		n = s.winning[n]
+	}
+	return string(appendBuyer(nil, s.firstBuyer+n))
+}
 
 func wantCounts(answer gjson.Result, want map[string]int) error {
 	for field, count := range want {

@@ -22,10 +22,12 @@ type commands struct {
 
 	Buy           buyScenario           `cmd:"" default:"withargs" help:"Race a flash sale against the recipe (the default)."`
 	Routes        routesScenario        `cmd:"" help:"Time every route, on a new store and on a full one."`
+	Rush          rushScenario          `cmd:"" help:"Run a whole sale, with payments, polls and inbox reads mixed in."`
+	Steady        steadyScenario        `cmd:"" help:"Sell at a fixed rate, and show lag, memory and latency by the minute."`
 	Expiry        expiryScenario        `cmd:"" help:"Time the closing of many orders that fall due together."`
 	Inbox         inboxScenario         `cmd:"" help:"Time the inbox on a full store, and a broadcast to open streams."`
 	Notifications notificationsScenario `cmd:"" help:"Time scheduled sends and a campaign."`
-	Replay        replayScenario        `cmd:"" help:"Time replay, verify, export, import and doctor."`
+	Replay        replayScenario        `cmd:"" help:"Time the commands that work on a store: replay, export, import, doctor, events and parked."`
 	Replicas      replicasScenario      `cmd:"" help:"Sell through one replica, and through three."`
 	Failover      failoverScenario      `cmd:"" help:"Fail Redis over in the middle of a sale, and count the units sold."`
 	Soak          soakScenario          `cmd:"" help:"Watch the embedded default's memory through a million users, then time its start."`

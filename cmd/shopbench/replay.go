@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/prometheus/procfs"
+	"github.com/tidwall/gjson"
 )
 
 // A purchase is reserved, placed, accepted and delivered.
@@ -44,13 +41,11 @@ func (s *replayScenario) Run(ctx context.Context, b *bench) error {
 
 func (s *replayScenario) measure(ctx context.Context, b *bench, c *contestant, size int, record recorder) error {
 	history := sale{id: "history", stock: size / eventsInAPurchase, keyed: s.Keyed}
-	if err := history.open(ctx, c); err != nil {
+	if err := history.store(ctx, c); err != nil {
 		return err
 	}
-	if _, err := c.load(ctx, history.batchedWinners(4, 500)); err != nil {
-		return err
-	}
-	if err := errors.Join(c.settle(ctx), c.server.Stop()); err != nil {
+	middle, err := c.get(ctx, fmt.Sprintf("%s/events?limit=1&after=%d", orderingPath, history.stock/2))
+	if err := errors.Join(err, c.server.Stop()); err != nil {
 		return err
 	}
 	live, restored := append([]string{"--data-dir", c.product.DataDir}, c.stores...), []string{"--data-dir", filepath.Join(c.dir, "restored")}
@@ -62,57 +57,71 @@ func (s *replayScenario) measure(ctx context.Context, b *bench, c *contestant, s
 		restored = append(restored, "--database", url)
 	}
 	file := filepath.Join(c.dir, "backup.jsonl")
-	for _, step := range []struct {
-		name string
-		args []string
-	}{
-		{"Replay", append([]string{"replay"}, live...)},
-		{"Verify", append([]string{"replay", "--verify"}, live...)},
-		{"Export", append([]string{"export", "--file", file}, live...)},
-		{"Import", append([]string{"import", "--file", file}, restored...)},
-		{"Doctor", append([]string{"doctor"}, restored...)}, // which also audits what was imported
-	} {
-		took, peak, err := timeTool(ctx, b, step.args)
-		if err != nil {
-			return fmt.Errorf("%s: %w", step.name, err)
+	events := history.stock * eventsInAPurchase
+	steps := []toolStep{
+		{name: "Replay", args: []string{"replay"}, events: events},
+		{name: "Verify", args: []string{"replay", "--verify"}, events: events},
+		{name: "Export", args: []string{"export", "--file", file}, events: events},
+		{name: "Import", args: []string{"import", "--file", file}, events: events, store: restored},
+		{name: "Doctor", args: []string{"doctor"}, events: events, store: restored}, // which also audits what was imported
+	}
+	for _, step := range append(steps, lookUps(history, middle.Get("items.0"))...) {
+		if step.store == nil {
+			step.store = live
 		}
-		label := step.name + " of " + humanize.Comma(int64(size))
-		record(figure{name: label + ": events/s"}, float64(history.stock*eventsInAPurchase)/took.Seconds())
-		if peak > 0 {
-			record(figure{name: label + ": peak MB"}, float64(peak)/1e6)
+		if err := step.measure(ctx, b, step.name+" of "+humanize.Comma(int64(size)), record); err != nil {
+			return fmt.Errorf("%s: %w", step.name, err)
 		}
 	}
 	return nil
 }
 
-// timeTool runs a command from its start to its exit. It knows the peak memory
-// only where there is a /proc: a child's rusage would count this process's too.
-func timeTool(ctx context.Context, b *bench, args []string) (took time.Duration, peakBytes uint64, err error) {
-	ctx, cancel := context.WithTimeout(ctx, b.Timeout)
-	defer cancel()
-	var output strings.Builder
-	cmd := exec.CommandContext(ctx, b.Binary, args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SHOPBELL_") })
-	cmd.Stdout, cmd.Stderr = &output, &output
-	started := time.Now()
-	if err := cmd.Start(); err != nil {
-		return 0, 0, err
+type toolStep struct {
+	name        string
+	args, store []string
+	events      int // that it goes through; if none, the figure is its time
+	lines       int // the least that it must print
+}
+
+// lookUps are the commands that only show something, most of them about an event in the middle of ordering's log.
+func lookUps(history sale, placed gjson.Result) []toolStep {
+	values := strings.NewReplacer("ORDER", placed.Get("stream").Str, "ID", placed.Get("correlation_id").Str,
+		"TIME", placed.Get("at").Str, "POSITION", placed.Get("position").Raw, "SALE", history.id)
+	step := func(command string, events, lines int) toolStep {
+		return toolStep{name: "`" + command + "`", args: strings.Fields(values.Replace(command)), events: events, lines: lines}
 	}
-	exited := make(chan error)
-	go func() { exited <- cmd.Wait() }()
-	process, noProc := procfs.NewProc(cmd.Process.Pid)
-	for tick := time.Tick(20 * time.Millisecond); ; {
-		select {
-		case err := <-exited:
-			if err != nil {
-				err = fmt.Errorf("%w\n%.2000s", err, &output)
-			}
-			return time.Since(started), peakBytes, err
-		case <-tick:
-			if noProc == nil {
-				status, _ := process.NewStatus() // zero once it has gone
-				peakBytes = max(peakBytes, status.VmHWM)
-			}
-		}
+	all := history.stock * eventsInAPurchase
+	return []toolStep{
+		step("events", all, all),
+		step("events --json", all, all),
+		step("events --json --type order.placed", history.stock, history.stock),
+		step("events --json --stream ORDER", 0, 1),
+		step("events --json --correlation-id ID", 0, eventsInAPurchase),
+		step("events --json --since TIME --until TIME", 0, 1),
+		step("events --json ordering --after POSITION --limit 100", 0, min(100, (history.stock-1)/2)),
+		step("events trace --json ORDER", 0, eventsInAPurchase),
+		step("events state ordering ORDER --position POSITION", 0, 1),
+		step("events state seckill SALE --at TIME", 0, 1),
+		step("events types", 0, 1),
+		step("parked", 0, 1),
+		step("parked retry", 0, 1),
 	}
+}
+
+func (s toolStep) measure(ctx context.Context, b *bench, label string, record recorder) error {
+	run, err := runTool(ctx, b, slices.Concat(s.args, s.store))
+	switch {
+	case err != nil:
+		return err
+	case run.lines < s.lines:
+		return fmt.Errorf("want %d lines, got %d:\n%s", s.lines, run.lines, run.start)
+	case s.events == 0:
+		record(figure{name: label + ": ms"}, milliseconds(run.took))
+		return nil
+	}
+	record(figure{name: label + ": events/s"}, float64(s.events)/run.took.Seconds())
+	if run.peakMB > 0 {
+		record(figure{name: label + ": peak MB"}, run.peakMB)
+	}
+	return nil
 }

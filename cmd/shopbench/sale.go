@@ -18,6 +18,10 @@ type sale struct {
 	stock      int
 	firstBuyer int
 	keyed      bool // each purchase has an idempotency key
+
+	// For the audit.
+	winning []int // who won, counted from firstBuyer, if not the first
+	paid    bool
 }
 
 func (s sale) path() string { return "/v1/seckill/sales/" + s.id }
