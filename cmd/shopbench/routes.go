@@ -20,9 +20,9 @@ type routesScenario struct {
 	Stored      int            `default:"1000000" help:"Orders and messages in the full store; 0 leaves it out."`
 	Connections []int          `default:"1,64,2000" help:"Requests in flight: a column for each."`
 	Sales       int            `default:"1000" help:"Sales to spread buying over, besides one hot sale."`
-	Box         time.Duration  `default:"200ms" help:"How long a cell lasts, unless it runs out of things to work on."`
+	Box         time.Duration  `default:"150ms" help:"How long a cell lasts, unless it runs out of things to work on."`
 	Each        int            `default:"2" help:"Requests that each connection sends, however long they take."`
-	Lone        int            `default:"50" help:"The most requests in a cell of one connection."`
+	Lone        int            `default:"30" help:"The most requests in a cell of one connection."`
 }
 
 const routesLegend = `One connection: the median latency in ms. More: requests a second, or rows a second where the name says so.

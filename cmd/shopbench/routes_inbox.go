@@ -21,14 +21,14 @@ func inboxErrands() []errand {
 			{request: "GET " + user + "/messages?unread=true", note: "cold", over: "message", want: `"read":false`},
 			{request: "POST " + user + "/read-all", over: "message", want: `"as_of"`},
 			{request: "GET " + one, over: "message", want: `"read_count":1`},
-			{request: "GET " + all + "?kind=personal", want: `"read_count":1`},
+			{request: "GET " + all + "?kind=personal", want: `"read_count":1`, most: 200},
 			{request: "PATCH " + one, body: `{"title":"Edited: {title}"}`, over: "message", want: `"Edited`},
 			{request: "DELETE " + own, over: "message", want: `"hidden":true`},
 		},
 		{
 			{request: "POST " + all, note: "a draft broadcast", body: message + `,"segment":"crowd","draft":true}`, status: 201, want: `"draft"`, makes: "message=id"},
 			{request: "POST " + one + "/publish", over: "message", want: `"published"`},
-			{request: "GET " + all, want: `"broadcast"`},
+			{request: "GET " + all, want: `"broadcast"`, most: 200},
 			{request: "POST " + one + "/withdraw", over: "message", want: `"withdrawn"`},
 		},
 		{

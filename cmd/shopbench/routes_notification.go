@@ -36,22 +36,22 @@ func notificationErrands() []errand {
 		},
 		{ // A shop may have only 1,000 templates.
 			{request: "PUT " + template, body: locales, want: `"first_name"`, makes: "name=name", most: 500},
-			{request: "GET " + template, warm: true, over: "name", want: `"first_name"`},
+			{request: "GET " + template, over: "name", most: 500, want: `"first_name"`},
 			{request: "GET " + notificationPath + "/templates", want: `"order_paid"`, most: 500},
 			{request: "POST " + all, note: "from a template", body: `{"user_id":"{user}","template":"{name}","data":{"first_name":"{title}"}}`, status: 201, want: `"accepted"`},
 			{request: "DELETE " + template, over: "name", most: 500},
 		},
 		{
-			{request: create, body: `{"draft":true,` + message + later, status: 201, want: `"draft"`, makes: "campaign=id"},
-			{request: "POST " + campaign + "/recipients", body: "user_id\n{user}\n", note: "of one row", want: `"added":1`, over: "campaign"},
-			{request: "POST " + campaign + "/start", over: "campaign", want: `"scheduled"`},
-			{request: "GET " + campaign, over: "campaign", want: `"pending"`},
+			{request: create, body: `{"user_ids":["{user}"],` + message + later, status: 201, want: `"scheduled"`, makes: "campaign=id"},
+			{request: "GET " + campaign, over: "campaign", want: `"pending":1`},
 			{request: "GET " + notificationPath + "/campaigns", want: `"scheduled"`},
 			{request: "DELETE " + campaign, over: "campaign", want: `"status":"cancelled"`},
 		},
 		{
-			{request: create, body: `{"draft":true,` + message + "}", status: 201, setUp: 32, makes: "campaign=id"},
+			{request: create, body: `{"draft":true,` + message + later, status: 201, setUp: 32, makes: "campaign=id"},
+			{request: "POST " + campaign + "/recipients", body: "user_id\n{user}first\n", setUp: 32}, // so that each can start
 			{request: "POST " + campaign + "/recipients", body: "user_id,name\n{rows}", row: "{user},{title}\n", most: 32},
+			{request: "POST " + campaign + "/start", over: "campaign", want: `"scheduled"`, most: 32},
 		},
 		{{request: "GET " + notificationPath + "/users/{stored}/notifications?sale_id=history", want: `"order_placed"`}},
 	}

@@ -41,6 +41,9 @@ func (r *response) read(from *bufio.Reader, to *Request) error {
 			return err
 		}
 		return r.readFields(from) // the trailer
+	case r.length < 0 && to.Until != nil:
+		r.last = true
+		return r.readUntil(from, to.Until)
 	case r.length < 0:
 		r.last = true
 		return r.readToEnd(from)
