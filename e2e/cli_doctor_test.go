@@ -1,12 +1,14 @@
 package e2e_test
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	"github.com/shopbell/shopbell/internal/launch"
+	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/testkit"
 )
 
@@ -27,8 +29,8 @@ func TestTheDoctorNamesEachFaultAndWhatToDo(t *testing.T) {
 	shop.Stop()
 	vacant, _, err := launch.FreeAddress()
 	require.NoError(t, err)
+	testkit.Tamper(t, shop.Config.Database, "seckill", func(e *event.Event) { e.Data = bytes.ReplaceAll(e.Data, []byte(`"stock":2`), []byte(`"stock":0`)) })
 	for _, damage := range [][2]string{
-		{"seckill", `UPDATE seckill_events SET data = replace(data, '"stock":2', '"stock":0')`},
 		{"notification", "UPDATE notification_checkpoints SET position = 999"},
 		{"ordering", "DROP TABLE ordering_orders"},
 	} {

@@ -123,7 +123,7 @@ func TestACheckpointBeyondItsSourceIsRefused(t *testing.T) {
 }
 
 func FuzzPage(f *testing.F) {
-	e := event.Event{Stream: "a", Type: "note.written", Version: 1, At: 5, Correlation: 9, Causation: "x:1", Data: []byte(`{}`)}
+	e := event.Event{Position: 1, Stream: "a", Type: "note.written", Version: 1, At: 5, Correlation: 9, Causation: "x:1", Data: []byte(`{}`)}
 	whole := bus.EncodePage(journal.Mark{Epoch: 7, Position: 2}, []event.Event{e, e})
 	for cut := range len(whole) + 1 {
 		f.Add(whole[:cut])

@@ -25,8 +25,12 @@ func (c *Consumer) Checkpoint(ctx context.Context) (int64, error) {
 }
 
 func (c *Consumer) checkpoint(ctx context.Context, db bun.IDB) (position int64, err error) {
-	err = db.NewSelect().Table(c.checkpoints.Name).Column("position").Where("consumer = ?", c.Name).Scan(ctx, &position)
+	err = c.checkpointInto(&position).Run(c.Owner.DB.Brief(ctx), db)
 	return position, err
+}
+
+func (c *Consumer) checkpointInto(position *int64) database.Read {
+	return database.Read{Query: database.SQL("SELECT position FROM "+c.checkpoints.Name+" WHERE consumer = ?", c.Name), Scan: database.One(position)}
 }
 
 func (c *Consumer) moveTo(tx *journal.Tx, position int64) {
@@ -71,15 +75,15 @@ func (c *Consumer) beyond(done, head int64) error {
 // in the same transaction. Another replica may have taken some or all already.
 func (c *Consumer) advance(events []event.Event, want func(*journal.Tx), take func(*journal.Tx, *event.Event, *lot) error) error {
 	return c.Owner.Apply(journal.Effect{Want: want, Decide: func(tx *journal.Tx) error {
-		done, err := c.checkpoint(tx.Context(), tx.SQL())
-		tx.Must(err)
+		var done int64
+		lot := &lot{consumer: c, streams: map[string]bool{}}
+		tx.Read(c.checkpointInto(&done), lot.read())
 		last := events[len(events)-1].Position
 		if done >= last {
 			return nil
 		} else if done < events[0].Position-1 {
 			return errRewound
 		}
-		lot := c.openLot(tx)
 		c.moveTo(tx, last)
 		for i := done + 1 - events[0].Position; i < int64(len(events)); i++ {
 			if err := take(tx, &events[i], lot); err != nil {

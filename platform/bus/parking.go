@@ -28,14 +28,12 @@ func (c *Consumer) selectParked(db bun.IDB) *bun.SelectQuery {
 	return db.NewSelect().Table(c.parked.Name).Where("consumer = ?", c.Name)
 }
 
-func (c *Consumer) openLot(tx *journal.Tx) *lot {
-	var streams []string
-	tx.Must(c.selectParked(tx.SQL()).Column("stream").Scan(tx.Context(), &streams))
-	l := &lot{consumer: c, streams: map[string]bool{}, count: len(streams)}
-	for _, stream := range streams {
-		l.streams[stream] = true
+func (l *lot) read() database.Read {
+	var stream string
+	return database.Read{
+		Query: database.SQL("SELECT stream FROM "+l.consumer.parked.Name+" WHERE consumer = ?", l.consumer.Name),
+		Scan:  database.Each(func() error { l.streams[stream], l.count = true, l.count+1; return nil }, &stream),
 	}
-	return l
 }
 
 func (l *lot) park(tx *journal.Tx, e *event.Event, reason string) error {

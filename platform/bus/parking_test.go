@@ -111,7 +111,11 @@ func TestAnUnknownEventHaltsTheConsumerJustBeforeIt(t *testing.T) {
 	notes := new(toy.Notes).Module()
 	shop := testkit.Start(t, notes)
 	write(shop, "a", "1", "2", "3")
-	testkit.Exec(t, shop.Config.Database, "notes", "UPDATE notes_events SET version = 2 WHERE position = 2")
+	testkit.Tamper(t, shop.Config.Database, "notes", func(e *event.Event) {
+		if e.Position == 2 {
+			e.Version = 2
+		}
+	})
 	shop.Restart(notes, toy.Copies(bus.FromBeginning, toy.Copy))
 	s := awaitConsumer(t, shop, func(s bus.Status) bool { return s.Halted != "" })
 	require.Contains(t, s.Halted, "notes:2 is note.written version 2")

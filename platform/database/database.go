@@ -129,9 +129,12 @@ func (db *DB) Exclusive(ctx context.Context, name string, fn func() error) error
 
 // dialect is what differs between the databases, beyond what bun translates.
 type dialect interface {
-	begin(snapshot bool) []string
+	begin() []string
+	beginSnapshot() []string
+	// pin gives the statements that keep a table from being replaced, before a snapshot's first read.
+	pin(table string) []string
 	brief(context.Context) context.Context
-	forUpdate() bool
+	forUpdate() string
 	columnType(Kind) string
 	// create gives the statements that make a table under a name, if it is not there.
 	create(t *Table, name string) []string

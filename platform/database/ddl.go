@@ -63,7 +63,11 @@ func createTable(d dialect, t *Table, name string, extra ...string) string {
 		}
 		parts = append(parts, part)
 	}
-	parts = append(parts, fmt.Sprintf("PRIMARY KEY (%q)", t.Key().Name))
+	key := t.columnNames()
+	if !t.Set {
+		key = key[:1]
+	}
+	parts = append(parts, "PRIMARY KEY ("+quoted(key)+")")
 	return fmt.Sprintf("CREATE TABLE IF NOT EXISTS %q (%s)", name, strings.Join(append(parts, extra...), ", "))
 }
 

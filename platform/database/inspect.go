@@ -6,19 +6,26 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// Has reports whether For would find the owner's database, and not make it.
-func (s *Store) Has(owner string) bool {
-	if s.server != nil {
-		return true
+// With returns the owner's database if it has a table, or else nil. Unlike For, it makes nothing.
+func (s *Store) With(ctx context.Context, owner, table string) (*DB, error) {
+	if _, err := os.Stat(filepath.Join(s.dir, owner+".db")); s.server == nil && errors.Is(err, os.ErrNotExist) {
+		return nil, nil
 	}
-	_, err := os.Stat(filepath.Join(s.dir, owner+".db"))
-	return !errors.Is(err, os.ErrNotExist)
+	db, err := s.For(owner)
+	if err != nil {
+		return nil, err
+	}
+	if found, err := db.Tables(ctx, table); !slices.Contains(found, table) {
+		return nil, err
+	}
+	return db, nil
 }
 
 // String says where the store is, with no credentials.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -71,14 +70,19 @@ func mysqlConfig(raw string) (*mysql.Config, error) {
 
 type mySQL struct{}
 
-func (mySQL) begin(snapshot bool) []string {
-	if snapshot {
-		return []string{"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION READ ONLY"}
-	}
+func (mySQL) begin() []string {
 	return []string{"SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION"}
 }
 
-func (mySQL) forUpdate() bool                           { return true }
+func (mySQL) beginSnapshot() []string {
+	return []string{"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION READ ONLY"}
+}
+
+func (mySQL) pin(table string) []string {
+	return []string{fmt.Sprintf("SELECT 1 FROM %q WHERE FALSE", table)}
+}
+
+func (mySQL) forUpdate() string                         { return " FOR UPDATE" }
 func (mySQL) brief(ctx context.Context) context.Context { return ctx }
 
 func (mySQL) read(ctx context.Context, tx *Tx, before []string, reads []Read) error {
@@ -87,7 +91,7 @@ func (mySQL) read(ctx context.Context, tx *Tx, before []string, reads []Read) er
 
 // Keys are binary because even utf8mb4_bin ignores trailing spaces.
 func (mySQL) columnType(k Kind) string {
-	return [...]string{Integer: "BIGINT", Key: "VARBINARY(400)", Text: "LONGBLOB"}[k]
+	return [...]string{Integer: "BIGINT", Key: "VARBINARY(400)", Text: "LONGBLOB", Bytes: "LONGBLOB"}[k]
 }
 
 // MySQL has no CREATE INDEX IF NOT EXISTS, so a table is made with its indexes.
@@ -114,6 +118,9 @@ func (mySQL) write(ctx context.Context, tx *Tx, writes []Write, commit bool) err
 
 func insertValues(ctx context.Context, tx *Tx, w Write) error {
 	var suffix string
+	if w.Table.Set {
+		w.Update = []string{w.Table.Key().Name} // to itself
+	}
 	for i, column := range w.Update {
 		suffix += []string{" ON DUPLICATE KEY UPDATE ", ", "}[min(i, 1)] + fmt.Sprintf("%q = VALUES(%[1]q)", column)
 	}
@@ -152,16 +159,6 @@ func (mySQL) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []S
 		old = append(old, p.Built+"x")
 	}
 	return execAll(ctx, tx.db.writers, append(statements, "RENAME TABLE "+strings.Join(renames, ", "), "DROP TABLE "+quoted(old))...)
-}
-
-// Pinning makes the first query of a snapshot keep a Swap of these tables away
-// until the snapshot ends. Only MySQL needs it: it swaps before the transaction
-// commits, and cannot show a snapshot a table that was filled after it began.
-// RENAME locks tables in the order of their names, so holding the first is enough.
-func (db *DB) Pinning(q *bun.SelectQuery, tables []string) {
-	if db.Product() == MySQL && len(tables) > 0 {
-		q.Where("NOT EXISTS (SELECT 1 FROM ? WHERE FALSE)", bun.Ident(slices.Min(tables)))
-	}
 }
 
 func (mySQL) lock(ctx context.Context, db *DB, name string) (func(), error) {

@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -27,7 +28,7 @@ func openPostgres(url string) (*DB, error) {
 		// The parser's message can hold the password.
 		return nil, errors.New("expected postgres://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded")
 	}
-	// bun puts the values into the text, so no statement of its own is seen twice.
+	// bun puts the values into the text, so none of its queries is seen twice.
 	cfg.DefaultQueryExecMode = pgx.QueryExecModeSimpleProtocol
 	if cfg.ConnectTimeout == 0 {
 		cfg.ConnectTimeout = 5 * time.Second
@@ -42,22 +43,32 @@ func openPostgres(url string) (*DB, error) {
 
 type postgres struct{}
 
-func (postgres) begin(snapshot bool) []string {
-	if snapshot {
-		return []string{"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
-	}
-	return []string{"BEGIN ISOLATION LEVEL READ COMMITTED"}
+func (postgres) begin() []string { return []string{"BEGIN ISOLATION LEVEL READ COMMITTED"} }
+
+func (postgres) beginSnapshot() []string {
+	return []string{"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
 }
 
-func (postgres) forUpdate() bool                           { return true }
+// LOCK, unlike a query, does not fix the snapshot before it has waited.
+func (postgres) pin(table string) []string {
+	return []string{fmt.Sprintf("LOCK TABLE %q IN ACCESS SHARE MODE", table)}
+}
+
+func (postgres) forUpdate() string                         { return " FOR UPDATE" }
 func (postgres) brief(ctx context.Context) context.Context { return ctx }
 
 func (postgres) columnType(k Kind) string {
-	return [...]string{Integer: "bigint", Key: `text COLLATE "C"`, Text: "text"}[k]
+	return [...]string{Integer: "bigint", Key: `text COLLATE "C"`, Text: "text", Bytes: "bytea"}[k]
 }
 
 func (d postgres) create(t *Table, name string) []string {
-	return []string{createTable(d, t, name)}
+	statement := createTable(d, t, name)
+	for _, c := range t.Columns {
+		if c.Kind == Bytes { // which are compressed already
+			statement += fmt.Sprintf("; ALTER TABLE %q ALTER %q SET STORAGE EXTERNAL", name, c.Name)
+		}
+	}
+	return []string{statement}
 }
 
 func (postgres) index(t *Table, name string, ix Index) string { return createIndex(t, name, ix, ix) }

@@ -1,11 +1,9 @@
 package database
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -13,49 +11,72 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
-func withPgx(tx *Tx, fn func(*pgx.Conn) error) error {
-	return tx.Raw(func(conn any) error { return fn(conn.(*stdlib.Conn).Conn()) })
+// step is one statement of a pipeline.
+type step struct {
+	text   string
+	params [][]byte
+	kept   bool // prepared once on each connection
+	scan   func(Rows) error
+	failed func(error) error
 }
 
-// read sends one string of statements. At READ COMMITTED each still takes its
-// own snapshot, after the one before it has its locks.
-func (postgres) read(ctx context.Context, tx *Tx, before []string, reads []Read) (err error) {
-	var text []byte
+var binaryFormat = []int16{pgtype.BinaryFormatCode}
+
+// At READ COMMITTED each read takes its own snapshot, after the one before it has its locks.
+func (postgres) read(ctx context.Context, tx *Tx, before []string, reads []Read) error {
+	steps := make([]step, 0, len(before)+len(reads))
 	for _, statement := range before {
-		text = append(append(text, statement...), ';')
+		steps = append(steps, step{text: statement, kept: true})
 	}
 	for _, r := range reads {
-		if text, err = r.Query.AppendQuery(tx.db.QueryGen(), text); err != nil {
+		if s, kept := r.Query.(*Statement); kept {
+			steps = append(steps, step{text: s.forPostgres(), params: parameters(s.args), kept: true, scan: r.Scan})
+			continue
+		}
+		text, _, err := spell(r.Query, tx.Dialect())
+		if err != nil {
 			return err
 		}
-		text = append(text, ';')
+		steps = append(steps, step{text: text, scan: r.Scan})
 	}
-	return withPgx(tx, func(conn *pgx.Conn) (err error) {
-		results := conn.PgConn().Exec(ctx, string(text))
-		for i := -len(before); err == nil && results.NextResult(); i++ {
-			rows := pgx.RowsFromResultReader(conn.TypeMap(), results.ResultReader())
-			if i >= 0 {
-				err = reads[i].Scan(rows)
-			}
-			rows.Close()
-		}
-		if failure := results.Close(); failure != nil {
-			return failure
-		}
-		return err
-	})
+	_, err := pipe(ctx, tx, steps)
+	return err
 }
 
-// write pipelines prepared statements that take an array for each column. A
+// write takes an array for each column.
+func (postgres) write(ctx context.Context, tx *Tx, writes []Write, commit bool) error {
+	steps := make([]step, 0, len(writes)+1)
+	for _, w := range writes {
+		columns := make([][]byte, len(w.Table.Columns))
+		for i, c := range w.Table.Columns {
+			columns[i] = array(c.Kind, len(w.Rows), func(row int) any { return w.Rows[row][i] })
+		}
+		steps = append(steps, step{text: w.insertInto() + unnest(w.Table) + w.onConflict(), params: columns, kept: true, failed: w.failed})
+	}
+	if commit {
+		steps = append(steps, step{text: "COMMIT", kept: true})
+	}
+	tag, err := pipe(ctx, tx, steps)
+	if err == nil && commit && tag.String() != "COMMIT" {
+		return pgx.ErrTxCommitRollback
+	}
+	return err
+}
+
+// pipe runs steps in one round trip, and returns the last one's tag. In a writer a
 // sync follows each, so that the server counts a client that freezes between two
 // as idle, and evicts it; during a COPY it would not.
-func (postgres) write(ctx context.Context, tx *Tx, writes []Write, commit bool) error {
-	return withPgx(tx, func(conn *pgx.Conn) (err error) {
-		prepared := make([]*pgconn.StatementDescription, len(writes))
-		for i, w := range writes {
-			statement := w.insertInto() + unnest(w.Table) + w.onConflict()
-			if prepared[i], err = conn.Prepare(ctx, statement, statement); err != nil {
-				return w.failed(err)
+func pipe(ctx context.Context, tx *Tx, steps []step) (tag pgconn.CommandTag, err error) {
+	synced := func(i int) bool { return !tx.snapshot || i == len(steps)-1 }
+	err = tx.Raw(func(driverConn any) (err error) {
+		conn, names := driverConn.(*stdlib.Conn).Conn(), make([]string, len(steps))
+		for i, s := range steps {
+			if s.kept {
+				prepared, err := conn.Prepare(ctx, s.text, s.text)
+				if err != nil {
+					return s.blame(err)
+				}
+				names[i] = prepared.Name
 			}
 		}
 		pipeline := conn.PgConn().StartPipeline(ctx)
@@ -64,35 +85,36 @@ func (postgres) write(ctx context.Context, tx *Tx, writes []Write, commit bool) 
 				err = closeErr
 			}
 		}()
-		for i, w := range writes {
-			pipeline.SendQueryPrepared(prepared[i].Name, arrays(w), []int16{pgtype.BinaryFormatCode}, nil)
-			pipeline.SendPipelineSync()
-		}
-		if commit {
-			pipeline.SendQueryParams("COMMIT", nil, nil, nil, nil)
-			pipeline.SendPipelineSync()
-		}
-		if err := pipeline.Flush(); err != nil {
-			return err
-		}
-		for _, w := range writes {
-			if _, err := outcome(pipeline); err != nil {
-				return w.failed(err)
+		for i, s := range steps {
+			if s.kept {
+				pipeline.SendQueryPrepared(names[i], s.params, binaryFormat, binaryFormat)
+			} else {
+				pipeline.SendQueryParams(s.text, nil, nil, nil, binaryFormat)
+			}
+			if synced(i) {
+				pipeline.SendPipelineSync()
 			}
 		}
-		if !commit {
-			return nil
-		}
-		tag, err := outcome(pipeline)
-		if err == nil && tag.String() != "COMMIT" {
-			return pgx.ErrTxCommitRollback
+		err = pipeline.Flush()
+		for i := 0; err == nil && i < len(steps); i++ {
+			if tag, err = steps[i].outcome(conn, pipeline); err == nil && synced(i) {
+				_, err = pipeline.GetResults()
+			}
+			err = steps[i].blame(err)
 		}
 		return err
 	})
+	return tag, err
 }
 
-// outcome reads a statement's result, and the sync after it.
-func outcome(pipeline *pgconn.Pipeline) (tag pgconn.CommandTag, err error) {
+func (s step) blame(err error) error {
+	if err == nil || s.failed == nil {
+		return err
+	}
+	return s.failed(err)
+}
+
+func (s step) outcome(conn *pgx.Conn, pipeline *pgconn.Pipeline) (tag pgconn.CommandTag, err error) {
 	result, err := pipeline.GetResults()
 	if err != nil {
 		return tag, err
@@ -101,50 +123,10 @@ func outcome(pipeline *pgconn.Pipeline) (tag pgconn.CommandTag, err error) {
 	if !ok {
 		return tag, errors.New("the pipeline is out of step")
 	}
-	if tag, err = reader.Close(); err == nil {
-		_, err = pipeline.GetResults()
+	rows := pgx.RowsFromResultReader(conn.TypeMap(), reader)
+	if s.scan != nil {
+		err = s.scan(rows)
 	}
-	return tag, err
-}
-
-func unnest(t *Table) string {
-	params := make([]string, len(t.Columns))
-	for i, c := range t.Columns {
-		params[i] = fmt.Sprintf("unnest($%d::%s[])", i+1, [...]string{Integer: "bigint", Key: "text", Text: "text"}[c.Kind])
-	}
-	return " SELECT " + strings.Join(params, ", ")
-}
-
-// arrays writes each column in the binary form of array_recv. pgx's own encoder
-// allocates for every element.
-func arrays(w Write) [][]byte {
-	order := binary.BigEndian
-	columns := make([][]byte, len(w.Table.Columns))
-	for i, c := range w.Table.Columns {
-		element, size := uint32(pgtype.Int8OID), 20+12*len(w.Rows)
-		if c.Kind != Integer {
-			element = pgtype.TextOID
-			for _, row := range w.Rows {
-				text, _ := row[i].(string)
-				size += len(text)
-			}
-		}
-		b := make([]byte, 0, size)
-		// Dimensions, "may have nulls", the element's type, the length and the first index.
-		for _, n := range [...]uint32{1, 1, element, uint32(len(w.Rows)), 1} {
-			b = order.AppendUint32(b, n)
-		}
-		for _, row := range w.Rows {
-			switch v := row[i].(type) {
-			case int64:
-				b = order.AppendUint64(order.AppendUint32(b, 8), uint64(v))
-			case string:
-				b = append(order.AppendUint32(b, uint32(len(v))), v...)
-			default:
-				b = order.AppendUint32(b, ^uint32(0)) // a length of -1 is NULL
-			}
-		}
-		columns[i] = b
-	}
-	return columns
+	rows.Close()
+	return rows.CommandTag(), cmp.Or(rows.Err(), err)
 }

@@ -36,14 +36,14 @@ func openSQLite(dir, owner string) (*DB, error) {
 	open := func(pragmas ...string) *bun.DB {
 		query := url.Values{"_pragma": append([]string{"busy_timeout(15000)"}, pragmas...)}
 		dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
-		pool, _ := sql.Open("sqlite", dsn.String()) // fails only for an unknown driver
-		return bun.NewDB(pool, sqlitedialect.New())
+		connector, _ := sqlite.NewConnector(dsn.String()) // fails only for a malformed query
+		return bun.NewDB(sql.OpenDB(keepingConnector{connector}), sqlitedialect.New())
 	}
 	// A long WAL lets one checkpoint cover many rewrites of an index page.
 	writer := open("journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
 		"cache_size(-16384)", "wal_autocheckpoint(4000)", "journal_size_limit(134217728)")
 	reader := func() *bun.DB { return open("query_only(1)", "cache_size(-1024)") }
-	db := newDB(reader(), writer, sqliteDialect{path, &inserter{}}, 1)
+	db := newDB(reader(), writer, sqliteDialect{path}, 1)
 	db.Reserved = reader() // the writers' one connection cannot be shared
 	db.Reserved.SetMaxIdleConns(3)
 	// Switching to WAL does not wait for a busy file, so starters take turns.
@@ -66,30 +66,23 @@ func createPrivate(path string) error {
 	return f.Close()
 }
 
-type sqliteDialect struct {
-	path     string
-	inserter *inserter
-}
+type sqliteDialect struct{ path string }
 
-// A writer begins by locking the whole file, so no row needs a lock.
-func (sqliteDialect) begin(snapshot bool) []string {
-	if snapshot {
-		return []string{"BEGIN"}
-	}
-	return []string{"BEGIN IMMEDIATE"}
-}
-
-func (sqliteDialect) forUpdate() bool { return false }
+// A writer begins by locking the whole file, so no row needs a lock; and a snapshot includes the schema.
+func (sqliteDialect) begin() []string         { return []string{"BEGIN IMMEDIATE"} }
+func (sqliteDialect) forUpdate() string       { return "" }
+func (sqliteDialect) beginSnapshot() []string { return []string{"BEGIN"} }
+func (sqliteDialect) pin(string) []string     { return nil }
 
 // The driver and database/sql each start a goroutine for a call that can be cancelled.
 func (sqliteDialect) brief(ctx context.Context) context.Context { return context.WithoutCancel(ctx) }
 
 func (sqliteDialect) columnType(k Kind) string {
-	return [...]string{Integer: "INTEGER", Key: "TEXT", Text: "TEXT"}[k]
+	return [...]string{Integer: "INTEGER", Key: "TEXT", Text: "TEXT", Bytes: "BLOB"}[k]
 }
 
 func (d sqliteDialect) create(t *Table, name string) []string {
-	if t.Key().Kind == Integer {
+	if t.Key().Kind == Integer && !t.Set {
 		return []string{createTable(d, t, name)}
 	}
 	return []string{createTable(d, t, name) + " WITHOUT ROWID"}
@@ -112,7 +105,7 @@ func (d sqliteDialect) read(ctx context.Context, tx *Tx, before []string, reads 
 }
 
 func (d sqliteDialect) write(ctx context.Context, tx *Tx, writes []Write, commit bool) error {
-	return writeInTurn(d.brief(ctx), tx, writes, commit, d.inserter.write)
+	return writeInTurn(d.brief(ctx), tx, writes, commit, insertPrepared)
 }
 
 func (sqliteDialect) swap(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap) error {

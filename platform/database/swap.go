@@ -1,8 +1,10 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 )
 
 // Swap names a built table and the live one that it replaces.
@@ -20,7 +22,7 @@ func swapInTx(ctx context.Context, tx *Tx, finish func(*Tx) error, pairs []Swap)
 	if err := finish(tx); err != nil {
 		return err
 	}
-	for _, p := range pairs {
+	for _, p := range slices.SortedFunc(slices.Values(pairs), func(a, b Swap) int { return cmp.Compare(a.Live, b.Live) }) {
 		err := execAll(ctx, tx, fmt.Sprintf(`DROP TABLE IF EXISTS %q`, p.Live), fmt.Sprintf(`ALTER TABLE %q RENAME TO %q`, p.Built, p.Live))
 		if err != nil {
 			return err

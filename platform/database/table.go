@@ -18,6 +18,8 @@ const (
 	Key
 	// Text holds a string or JSON of any length; the tag is `bun:",type:text"`.
 	Text
+	// Bytes holds a []byte of any length.
+	Bytes
 )
 
 // Column is one column of a Table.
@@ -39,6 +41,8 @@ type Table struct {
 	Name    string
 	Columns []Column
 	Indexes []Index
+	// Set makes all the columns together the key. Writing a row that is there changes nothing.
+	Set bool
 }
 
 // bun names columns alike in every dialect.
@@ -52,10 +56,12 @@ func Describe[M any](name string, indexes ...Index) *Table {
 		switch zero := reflect.Zero(f.StructField.Type); {
 		case f.UserSQLType == "text":
 			c.Kind = Text
+		case zero.Kind() == reflect.Slice:
+			c.Kind = Bytes
 		case zero.Kind() == reflect.String:
 			c.Kind = Key
 		case !zero.CanInt() && zero.Kind() != reflect.Bool:
-			panic(fmt.Sprintf("%s.%s: a column is an integer, a bool or a string", name, f.Name))
+			panic(fmt.Sprintf("%s.%s: a column is an integer, a bool, a string or bytes", name, f.Name))
 		}
 		t.Columns = append(t.Columns, c)
 	}
@@ -75,7 +81,7 @@ func (t *Table) Column(name string) int {
 	panic(fmt.Sprintf("%s has no column %s", t.Name, name))
 }
 
-// Values reads a model into one int64, string or nil for each column. Columns
+// Values reads a model into one int64, string, []byte or nil for each column. Columns
 // that were added to the Table by hand are left nil.
 func (t *Table) Values(model any) []any {
 	m := reflect.Indirect(reflect.ValueOf(model))
@@ -92,13 +98,13 @@ func (t *Table) Values(model any) []any {
 	return values
 }
 
-// Value gives the int64 or string that stores v.
+// Value gives the int64, string or []byte that stores v.
 func Value(v reflect.Value) any {
 	switch v.Kind() {
 	case reflect.String:
 		return v.String()
 	case reflect.Slice:
-		return string(v.Bytes())
+		return v.Bytes()
 	case reflect.Bool:
 		if v.Bool() {
 			return int64(1)

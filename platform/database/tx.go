@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"database/sql/driver"
+	"slices"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -18,46 +19,26 @@ type Tx struct {
 	db   *DB
 	ctx  context.Context
 	open bool
-}
-
-// Rows is the result of a Read.
-type Rows interface {
-	Next() bool
-	Scan(into ...any) error
-}
-
-// Read is a query, and what to do with its rows. Scan must not use the connection.
-type Read struct {
-	Query *bun.SelectQuery
-	Scan  func(Rows) error
-}
-
-// Run runs a Read on the connection that its query was made for.
-func (r Read) Run(ctx context.Context) error {
-	rows, err := r.Query.Rows(ctx)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	err = r.Scan(rows)
-	if rows.Err() != nil {
-		return rows.Err()
-	}
-	return err
+	// A snapshot holds no lock that a writer waits for.
+	snapshot bool
 }
 
 // Begin starts a write transaction with some reads. It is at READ COMMITTED, so
 // what is read after a lock is current. The caller must End it.
 func (db *DB) Begin(ctx context.Context, first ...Read) (*Tx, error) {
-	return db.begin(ctx, db.writers, db.dialect.begin(false), first)
+	return db.begin(ctx, false, db.dialect.begin(), first)
 }
 
-func (db *DB) begin(ctx context.Context, pool *bun.DB, statements []string, first []Read) (*Tx, error) {
+func (db *DB) begin(ctx context.Context, snapshot bool, statements []string, first []Read) (*Tx, error) {
+	pool := db.writers
+	if snapshot {
+		pool = db.DB
+	}
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	tx := &Tx{Conn: conn, db: db, ctx: ctx, open: true}
+	tx := &Tx{Conn: conn, db: db, ctx: ctx, open: true, snapshot: snapshot}
 	if err := db.dialect.read(ctx, tx, statements, first); err != nil {
 		tx.End()
 		return nil, err
@@ -112,8 +93,15 @@ func (db *DB) Update(ctx context.Context, fn func(*Tx) error) error {
 }
 
 // Snapshot runs reads that all see the same committed state, the given ones first.
-func (db *DB) Snapshot(ctx context.Context, read func(context.Context, bun.IDB) error, first ...Read) error {
-	tx, err := db.begin(ctx, db.DB, db.dialect.begin(true), first)
+// It keeps a Swap of the pinned tables away until it ends, since a server cannot
+// show a snapshot the rows of a table that was filled after it began.
+func (db *DB) Snapshot(ctx context.Context, pinned []string, read func(context.Context, bun.IDB) error, first ...Read) error {
+	statements := db.dialect.beginSnapshot()
+	if len(pinned) > 0 {
+		// A Swap locks tables in the order of their names, so holding the first is enough.
+		statements = append(statements, db.dialect.pin(slices.Min(pinned))...)
+	}
+	tx, err := db.begin(ctx, true, statements, first)
 	if err != nil {
 		return err
 	}
@@ -121,20 +109,14 @@ func (db *DB) Snapshot(ctx context.Context, read func(context.Context, bun.IDB) 
 	return read(db.dialect.brief(ctx), tx)
 }
 
-// Locking makes a query lock its rows until its write transaction ends.
-func (db *DB) Locking(q *bun.SelectQuery) *bun.SelectQuery {
-	if !db.dialect.forUpdate() {
-		return q
-	}
-	return q.For("UPDATE")
-}
+// ForUpdate ends a query that locks its rows until its write transaction ends.
+func (db *DB) ForUpdate() string { return db.dialect.forUpdate() }
 
 // readInTurn and writeInTurn serve the databases that take one statement at a time.
 func readInTurn(ctx context.Context, tx *Tx, statements []string, reads []Read) error {
 	err := execAll(ctx, tx, statements...)
 	for i := 0; err == nil && i < len(reads); i++ {
-		reads[i].Query.Conn(tx.Conn)
-		err = reads[i].Run(ctx)
+		err = reads[i].Run(ctx, tx)
 	}
 	return err
 }

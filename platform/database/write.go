@@ -36,7 +36,9 @@ func (w Write) insertInto() string {
 }
 
 func (w Write) onConflict() string {
-	if len(w.Update) == 0 {
+	if w.Table.Set {
+		return " ON CONFLICT DO NOTHING"
+	} else if len(w.Update) == 0 {
 		return ""
 	}
 	sets := make([]string, len(w.Update))

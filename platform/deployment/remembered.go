@@ -9,14 +9,8 @@ import (
 // RememberedZone reads the name of the shop's time zone, and changes nothing.
 // It is empty if no server has started yet.
 func RememberedZone(ctx context.Context, store *database.Store) (zone string, err error) {
-	if !store.Has("shopbell") {
-		return "", nil
-	}
-	db, err := store.For("shopbell")
-	if err != nil {
-		return "", err
-	}
-	if found, err := db.Tables(ctx, table.Name); len(found) == 0 {
+	db, err := store.With(ctx, "shopbell", table.Name)
+	if db == nil {
 		return "", err
 	}
 	err = db.NewSelect().Table(table.Name).ColumnExpr("coalesce(max(time_zone), '')").Scan(ctx, &zone)

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/shopbell/shopbell/platform/journal"
@@ -38,17 +39,17 @@ func (d *doctor) migrations(ctx context.Context) error {
 }
 
 func (d *doctor) logs(ctx context.Context, cut []journal.Standing) error {
-	var total, lost int64
+	total, whole := int64(0), true
 	for i, j := range d.Journals {
-		n, err := j.Count(ctx, cut[i].Position)
-		if err != nil {
+		if err := j.CheckLog(ctx, cut[i].Position); errors.Is(err, journal.ErrDamaged) {
+			d.report(Problem, "logs", restoreAdvice, "%v", err)
+			whole = false
+		} else if err != nil {
 			return err
-		} else if n != cut[i].Position {
-			d.report(Problem, "logs", restoreAdvice, "%s holds %d of its %d events", j.Module, n, cut[i].Position)
 		}
-		total, lost = total+n, lost+cut[i].Position-n
+		total += cut[i].Position
 	}
-	if lost == 0 {
+	if whole {
 		d.ok("logs", "%d events, with no gap", total)
 	}
 	return nil

@@ -27,8 +27,10 @@ type Event struct {
 	Causation   string         `json:"causation_id" doc:"MODULE:POSITION of the event that caused this one; empty if a request or a timer did."`
 	Data        jsontext.Value `json:"data"`
 
+	// Receipt is the journal's record of the keyed request that this event completed, if any.
+	Receipt []byte `json:"-"`
 	// Fact is Data decoded, where a Catalog has done so.
-	Fact Fact `json:"-" bun:"-"`
+	Fact Fact `json:"-"`
 }
 
 // Noted records a request with an idempotency key that succeeded without an

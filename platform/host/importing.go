@@ -13,15 +13,8 @@ var importMark = database.Describe[struct{ ID int }]("shopbell_importing")
 
 // Importing reports whether an import has begun in the store and not ended.
 func Importing(ctx context.Context, store *database.Store) (bool, error) {
-	if !store.Has("shopbell") {
-		return false, nil
-	}
-	db, err := store.For("shopbell")
-	if err != nil {
-		return false, err
-	}
-	found, err := db.Tables(ctx, importMark.Name)
-	return len(found) > 0, err
+	db, err := store.With(ctx, "shopbell", importMark.Name)
+	return db != nil, err
 }
 
 // SetImporting begins or ends an import.

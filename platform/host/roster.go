@@ -14,11 +14,8 @@ import (
 var roster = database.Describe[struct{ Module string }]("shopbell_modules")
 
 func refuseLostLogs(ctx context.Context, store *database.Store, modules []Module) error {
-	db, err := store.For("shopbell")
-	if err != nil {
-		return err
-	}
-	if found, err := db.Tables(ctx, roster.Name); len(found) == 0 {
+	db, err := store.With(ctx, "shopbell", roster.Name)
+	if db == nil {
 		return err
 	}
 	var known []string
@@ -38,25 +35,14 @@ func lostLogs(store *database.Store, lost []string) error {
 
 func withoutLogs(ctx context.Context, store *database.Store, modules []Module) (names []string, err error) {
 	for _, m := range modules {
-		if found, err := hasLog(ctx, store, m.Schema.Events.Module); err != nil {
+		name := m.Schema.Events.Module
+		if db, err := store.With(ctx, name, name+"_head"); err != nil {
 			return nil, err
-		} else if !found {
-			names = append(names, m.Schema.Events.Module)
+		} else if db == nil {
+			names = append(names, name)
 		}
 	}
 	return names, nil
-}
-
-func hasLog(ctx context.Context, store *database.Store, module string) (bool, error) {
-	if !store.Has(module) {
-		return false, nil
-	}
-	db, err := store.For(module)
-	if err != nil {
-		return false, err
-	}
-	found, err := db.Tables(ctx, module+"_head")
-	return len(found) > 0, err
 }
 
 func (s *Storage) signRoster(ctx context.Context) error {

@@ -78,11 +78,10 @@ func (c *Command[R]) want(tx *Tx) {
 
 func (c *Command[R]) run(tx *Tx) (reply R, err error) {
 	if !c.Key.IsZero() {
-		if r := tx.receipt(c.Key); r != nil {
-			if r.key != c.Key {
-				return reply, errKeyReused
-			}
-			return reply, json.Unmarshal(r.reply, &reply)
+		if first, replied := tx.receipt(c.Key); first == c.Key {
+			return reply, json.Unmarshal(replied, &reply)
+		} else if !first.IsZero() {
+			return reply, errKeyReused
 		}
 	}
 	tx.correlation, tx.cause = 0, nil

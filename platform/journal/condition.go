@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/event"
 )
 
 // ErrNoLog says that nothing has ever made the module's log here.
@@ -52,8 +53,7 @@ func (j *Journal) Condition(ctx context.Context) (c Condition, err error) {
 	return c, nil
 }
 
-// Count returns how many events the log holds up to a position: that many, unless it has a gap.
-func (j *Journal) Count(ctx context.Context, through int64) (n int64, err error) {
-	err = j.DB.NewSelect().Table(j.events.Name).ColumnExpr("count(*)").Where("position <= ?", through).Scan(ctx, &n)
-	return n, err
+// CheckLog reads the log through a head's position, and names the first gap or damage in it.
+func (j *Journal) CheckLog(ctx context.Context, through int64) error {
+	return j.walk(ctx, j.DB, 0, through, func([]event.Event) error { return nil })
 }

@@ -2,8 +2,6 @@ package journal
 
 import (
 	"context"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
 
 	"github.com/goccy/go-json/jsontext"
@@ -11,7 +9,6 @@ import (
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
-	"github.com/shopbell/shopbell/platform/id"
 )
 
 // Standing is all of a module's truth at one moment, but for the events themselves.
@@ -65,62 +62,17 @@ type Record struct {
 	Reply jsontext.Value `json:"reply,omitzero"`
 }
 
-// AppendText writes the hashes in hex, which no JSON tool rounds.
-func (k Key) AppendText(b []byte) ([]byte, error) {
-	raw, err := binary.Append(nil, binary.BigEndian, []int64{k.hash, k.check, k.request})
-	return hex.AppendEncode(b, raw), err
-}
-
-// UnmarshalText reads what AppendText wrote.
-func (k *Key) UnmarshalText(text []byte) error {
-	raw, err := hex.AppendDecode(nil, text)
-	if err != nil || len(raw) != 24 {
-		return errors.New("expected 48 hex digits")
-	}
-	part := func(i int) int64 { return int64(binary.BigEndian.Uint64(raw[8*i:])) }
-	*k = Key{part(0), part(1), part(2)}
-	return nil
-}
-
-// Records hands use every record through a position, oldest first. It must not keep one.
+// Records hands use every record through a head's position, oldest first. It must not keep one.
 func (j *Journal) Records(ctx context.Context, through int64, use func(*Record) error) error {
-	// Short reads keep no old snapshot alive in a busy database.
-	for after := int64(0); after < through; after += scanBatch {
-		if err := j.records(ctx, after, min(after+scanBatch, through), use); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (j *Journal) records(ctx context.Context, after, through int64, use func(*Record) error) error {
-	rows, err := j.DB.NewSelect().Table(j.events.Name).
-		ColumnExpr("position, stream, type, version, at, correlation, causation, data").
-		ColumnExpr("coalesce(key_hash, 0), coalesce(key_check, 0), coalesce(request_hash, 0), reply").
-		Where("position > ? AND position <= ?", after, through).OrderExpr("position").Rows(ctx)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
 	var r Record
-	var version, correlation int64
-	into := []any{&r.Position, &r.Stream, &r.Type, &version, (*int64)(&r.At), &correlation, &r.Causation, (*[]byte)(&r.Data),
-		&r.Key.hash, &r.Key.check, &r.Key.request, (*[]byte)(&r.Reply)}
-	for ; rows.Next(); after++ {
-		if err := rows.Scan(into...); err != nil {
-			return err
-		} else if r.Position != after+1 {
-			return j.gap(after)
+	return j.walk(ctx, j.DB, 0, through, func(pack []event.Event) (err error) {
+		for i := 0; err == nil && i < len(pack); i++ {
+			r.Event = pack[i]
+			r.Key, r.Reply = splitReceipt(r.Receipt)
+			err = use(&r)
 		}
-		r.Version, r.Correlation = int(version), id.ID(correlation)
-		if err := use(&r); err != nil {
-			return err
-		}
-	}
-	if rows.Err() == nil && after < through {
-		return j.gap(after)
-	}
-	return rows.Err()
+		return err
+	})
 }
 
 func insertAll[M any](ctx context.Context, tx *database.Tx, t *database.Table, models []M) error {

@@ -176,18 +176,16 @@ func (j *Journal) reset(to Mark) {
 
 // Snapshot runs reads that all see the tables as of the mark that it returns.
 // The followers have reached that mark by then, so no later read can be older.
-// It runs read again if the epoch changed meanwhile, since a replay may have
-// swapped the tables under it.
 func (j *Journal) Snapshot(ctx context.Context, read func(context.Context, bun.IDB) error) (Mark, error) {
 	for {
 		var h head
-		first := j.headInto(j.DB, &h)
-		j.DB.Pinning(first.Query, j.Schema.tableNames())
-		err := j.DB.Snapshot(ctx, read, first)
-		at := h.mark()
-		if at == (Mark{}) {
+		before := j.Mark()
+		err := j.DB.Snapshot(ctx, j.tableNames, read, j.headInto(&h, ""))
+		at, now := h.mark(), j.Mark()
+		if at == (Mark{}) || err == nil && h.Layout == j.layout && at.Epoch == now.Epoch && before.Position <= at.Position && at.Position <= now.Position {
 			return at, err
 		}
+		// The followers are behind, or the log has been replaced or has gone back.
 		now, refreshErr := j.Refresh()
 		if refreshErr != nil || now.Epoch == at.Epoch {
 			return at, errors.Join(err, refreshErr)

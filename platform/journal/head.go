@@ -2,7 +2,6 @@ package journal
 
 import (
 	"context"
-	"database/sql"
 	"math/rand/v2"
 
 	"github.com/uptrace/bun"
@@ -26,6 +25,7 @@ type head struct {
 	ID       int
 	Epoch    int64
 	Position int64
+	Indexed  int64      `bun:"indexed_to"` // how far the log's index reaches
 	At       clock.Time // of the last commit
 	Tick     int64      // of the last minted id
 	Format   int        // how many migrations have run
@@ -37,27 +37,21 @@ func (h head) mark() Mark { return Mark{h.Epoch, h.Position} }
 
 var errOtherLayout = problem.Unavailable("store_changed", "The store was changed by another version of Shopbell.")
 
-// headInto reads the head.
-func (j *Journal) headInto(db bun.IDB, h *head) database.Read {
+var headColumns = []string{"epoch", "position", "indexed_to", "at", "tick", "format", "version", "layout"}
+
+// headInto reads the head; the ending may lock it.
+func (j *Journal) headInto(h *head, ending string) database.Read {
+	h.ID = 1
 	return database.Read{
-		Query: db.NewSelect().Table(j.heads.Name).ColumnExpr("epoch, position, at, tick, format, version, layout").Where("id = 1"),
-		Scan: func(rows database.Rows) error {
-			if h.ID = 1; !rows.Next() {
-				return sql.ErrNoRows
-			}
-			return rows.Scan(&h.Epoch, &h.Position, (*int64)(&h.At), &h.Tick, &h.Format, &h.Version, &h.Layout)
-		},
+		Query: database.SQL(j.selectHead+ending, h.ID),
+		Scan:  database.One(&h.Epoch, &h.Position, &h.Indexed, (*int64)(&h.At), &h.Tick, &h.Format, &h.Version, &h.Layout),
 	}
 }
 
-func (j *Journal) lockHeadInto(h *head) database.Read {
-	read := j.headInto(j.DB, h)
-	j.DB.Locking(read.Query)
-	return read
-}
+func (j *Journal) lockHeadInto(h *head) database.Read { return j.headInto(h, j.DB.ForUpdate()) }
 
 func (j *Journal) readHead(ctx context.Context, db bun.IDB) (h head, err error) {
-	err = j.headInto(db, &h).Run(ctx)
+	err = j.headInto(&h, "").Run(ctx, db)
 	return h, err
 }
 
@@ -67,11 +61,7 @@ func (j *Journal) lockHead(ctx context.Context, tx *database.Tx) (h head, err er
 }
 
 func (j *Journal) headWrite(h head) database.Write {
-	return database.Write{
-		Table:  j.heads,
-		Rows:   [][]any{j.heads.Values(&h)},
-		Update: []string{"epoch", "position", "at", "tick", "format", "version", "layout"},
-	}
+	return database.Write{Table: j.heads, Rows: [][]any{j.heads.Values(&h)}, Update: headColumns}
 }
 
 func (j *Journal) writeHead(ctx context.Context, tx *database.Tx, h head) error {
@@ -79,16 +69,22 @@ func (j *Journal) writeHead(ctx context.Context, tx *database.Tx, h head) error 
 }
 
 // renew starts a new epoch, with whatever else change does under the head's lock.
-func (j *Journal) renew(ctx context.Context, change func(*database.Tx, *head) error) (h head, err error) {
+func (j *Journal) renew(ctx context.Context, change func(*database.Tx, *head) error) (head, error) {
+	return j.changeHead(ctx, func(tx *database.Tx, h *head) error {
+		if h.Epoch = rand.Int64(); change == nil {
+			return nil
+		}
+		return change(tx, h)
+	})
+}
+
+func (j *Journal) changeHead(ctx context.Context, change func(*database.Tx, *head) error) (h head, err error) {
 	err = j.DB.Update(ctx, func(tx *database.Tx) error {
 		if h, err = j.lockHead(ctx, tx); err != nil {
 			return err
 		}
-		h.Epoch = rand.Int64()
-		if change != nil {
-			if err := change(tx, &h); err != nil {
-				return err
-			}
+		if err := change(tx, &h); err != nil {
+			return err
 		}
 		return j.writeHead(ctx, tx, h)
 	})

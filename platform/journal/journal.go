@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"log/slog"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -59,14 +60,18 @@ type Journal struct {
 	DB     *database.DB
 	Clock  clock.Clock
 
-	log           *slog.Logger
-	layout        int64
-	heads, events *database.Table
+	log                 *slog.Logger
+	layout              int64
+	heads, packs, index *database.Table
+	selectHead          string
+	tableNames          []string
 
 	queue     chan *job
 	questions chan *question
 	busyUntil atomic.Int64
 	view      view
+	tail      atomic.Pointer[tail]
+	indexDue  chan struct{}
 	residents sync.Map
 	// A stint lasts while the head is each time where this writer left it.
 	stints    int64
@@ -85,16 +90,21 @@ func Attach(db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) *
 	module := schema.Events.Module
 	j := &Journal{
 		Module: module, Schema: schema, DB: db, Clock: now,
-		log:       log.With("module", module),
-		layout:    schema.layout(),
-		heads:     database.Describe[head](module + "_head"),
-		events:    describeLog(module),
-		queue:     make(chan *job, queueLength),
-		questions: make(chan *question, queueLength),
-		deadlines: map[*database.Table][]deadline{},
-		stopped:   make(chan struct{}),
+		log:        log.With("module", module),
+		layout:     schema.layout(),
+		heads:      database.Describe[head](module + "_head"),
+		packs:      database.Describe[packRow](module + "_log"),
+		index:      describeIndex(module),
+		selectHead: "SELECT " + strings.Join(headColumns, ", ") + " FROM " + module + "_head WHERE id = ?",
+		tableNames: schema.tableNames(),
+		indexDue:   make(chan struct{}, 1),
+		queue:      make(chan *job, queueLength),
+		questions:  make(chan *question, queueLength),
+		deadlines:  map[*database.Table][]deadline{},
+		stopped:    make(chan struct{}),
 	}
 	j.view.mark.Store(&Mark{})
+	j.tail.Store(&tail{})
 	return j
 }
 
@@ -110,6 +120,7 @@ func Open(ctx context.Context, db *database.DB, schema Schema, now clock.Clock, 
 	ctx, j.stop = context.WithCancel(context.Background())
 	j.running.Go(func() { j.write(ctx) })
 	j.running.Go(func() { j.answer(ctx) })
+	j.running.Go(func() { j.keepIndex(ctx) })
 	return j, nil
 }
 

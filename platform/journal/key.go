@@ -3,15 +3,14 @@ package journal
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
+	"errors"
 	"net/http"
 	"strconv"
 
 	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
-	"github.com/uptrace/bun"
 
-	"github.com/shopbell/shopbell/platform/database"
-	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/problem"
 )
 
@@ -36,82 +35,29 @@ func nonZero(b []byte) int64 { return int64(binary.BigEndian.Uint64(b) | 1) }
 // IsZero reports whether there is no key.
 func (k Key) IsZero() bool { return k == Key{} }
 
-// receipt is a remembered success.
-type receipt struct {
-	key   Key
-	reply []byte
+const keyBytes = 24
+
+func (k Key) append(b []byte) []byte {
+	for _, part := range [...]int64{k.hash, k.check, k.request} {
+		b = binary.BigEndian.AppendUint64(b, uint64(part))
+	}
+	return b
 }
 
-// receipts holds those of one batch, by hash. A hash that is present has been looked up or is wanted.
-type receipts struct {
-	byHash map[int64][]*receipt
-	wanted []int64
-	// onEvent holds the new ones, by the position that stores them.
-	onEvent map[int64]*receipt
+func keyFrom(b []byte) Key {
+	part := func(i int) int64 { return int64(binary.BigEndian.Uint64(b[8*i:])) }
+	return Key{part(0), part(1), part(2)}
 }
 
-func (tx *Tx) wantReceipt(k Key) {
-	r := &tx.receipts
-	if r.byHash == nil {
-		r.byHash, r.onEvent = map[int64][]*receipt{}, map[int64]*receipt{}
-		tx.loaders = append(tx.loaders, tx.loadReceipts)
-	}
-	if _, known := r.byHash[k.hash]; !known {
-		r.byHash[k.hash], r.wanted = nil, append(r.wanted, k.hash)
-	}
-}
+// AppendText writes the hashes in hex, which no JSON tool rounds.
+func (k Key) AppendText(b []byte) ([]byte, error) { return hex.AppendEncode(b, k.append(nil)), nil }
 
-func (tx *Tx) receipt(k Key) *receipt {
-	tx.wantReceipt(k)
-	r := &tx.receipts
-	if len(r.wanted) > 0 {
-		tx.fetch()
+// UnmarshalText reads what AppendText wrote.
+func (k *Key) UnmarshalText(text []byte) error {
+	raw, err := hex.AppendDecode(nil, text)
+	if err != nil || len(raw) != keyBytes {
+		return errors.New("expected 48 hex digits")
 	}
-	for _, candidate := range r.byHash[k.hash] {
-		if candidate.key.check == k.check {
-			return candidate
-		}
-	}
+	*k = keyFrom(raw)
 	return nil
-}
-
-// keep stores a success on the command's last event, or on one of its own.
-func (tx *Tx) keep(k Key, reply any, emitted bool) {
-	r := &tx.receipts
-	if !emitted || r.onEvent[tx.head.Position] != nil {
-		tx.Emit(event.Noted{})
-	}
-	data, err := json.Marshal(reply)
-	if err != nil {
-		tx.abort(err)
-	}
-	kept := &receipt{key: k, reply: data}
-	r.byHash[k.hash], r.onEvent[tx.head.Position] = append(r.byHash[k.hash], kept), kept
-}
-
-func (tx *Tx) loadReceipts() *load {
-	r, wanted := &tx.receipts, tx.receipts.wanted
-	if r.wanted = nil; len(wanted) == 0 {
-		return nil
-	}
-	var found []*receipt
-	return &load{tx.journal.receiptsInto(wanted, &found), func() {
-		for _, f := range found {
-			r.byHash[f.key.hash] = append(r.byHash[f.key.hash], f)
-		}
-	}}
-}
-
-func (j *Journal) receiptsInto(hashes []int64, found *[]*receipt) database.Read {
-	q := j.DB.Reserved.NewSelect().Table(j.events.Name).ColumnExpr("key_hash, key_check, request_hash, reply").Where("key_hash IN (?)", bun.List(hashes))
-	return database.Read{Query: q, Scan: func(rows database.Rows) error {
-		for rows.Next() {
-			r := &receipt{}
-			if err := rows.Scan(&r.key.hash, &r.key.check, &r.key.request, &r.reply); err != nil {
-				return err
-			}
-			*found = append(*found, r)
-		}
-		return nil
-	}}
 }

@@ -2,49 +2,96 @@ package journal
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
 
 	"github.com/uptrace/bun"
 
-	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/id"
 )
 
-// logRow is an event as stored. The last event of a keyed command also holds
-// the key and the reply, so a key costs one index entry and no table.
-type logRow struct {
-	Position    int64
-	Stream      string
-	Type        string
-	Version     int
-	At          clock.Time
-	Correlation id.ID
-	Causation   string
-	Data        []byte `bun:",type:text"`
-
-	KeyHash     int64  `bun:",nullzero"`
-	KeyCheck    int64  `bun:",nullzero"`
-	RequestHash int64  `bun:",nullzero"`
-	Reply       []byte `bun:",type:text,nullzero"`
+// packRow holds consecutive events of one commit. A row for each event, with
+// its index entries, would cost a purchase more than all its other rows.
+type packRow struct {
+	Position int64 // of its last event
+	Pack     []byte
 }
 
-func describeLog(module string) *database.Table {
-	return database.Describe[logRow](module+"_events",
-		database.Index{"stream", "position"},
-		database.Index{"correlation", "position"},
-		database.Index{"key_hash"})
+// Reading one event means reading its pack, so a pack is kept small.
+const (
+	packEvents = 256
+	packBytes  = 128 << 10
+)
+
+func inPacks(events []event.Event) (packs [][]event.Event) {
+	for len(events) > 0 {
+		n, size := 0, 0
+		for ; n < min(len(events), packEvents) && size < packBytes; n++ {
+			size += event.Size(events[n : n+1]...)
+		}
+		packs, events = append(packs, events[:n]), events[n:]
+	}
+	return packs
 }
 
-func rowOf(e *event.Event, r *receipt) logRow {
-	row := logRow{
-		Position: e.Position, Stream: e.Stream, Type: e.Type, Version: e.Version,
-		At: e.At, Correlation: e.Correlation, Causation: e.Causation, Data: e.Data,
+func lastOf(events []event.Event) int64 { return events[len(events)-1].Position }
+
+func (j *Journal) logWrite(packs [][]event.Event) database.Write {
+	rows := make([][]any, len(packs))
+	for i, events := range packs {
+		rows[i] = j.packs.Values(&packRow{lastOf(events), event.Pack(events)})
 	}
-	if r != nil {
-		row.KeyHash, row.KeyCheck, row.RequestHash, row.Reply = r.key.hash, r.key.check, r.key.request, r.reply
+	return database.Write{Table: j.packs, Rows: rows}
+}
+
+// errEnough ends a walk early.
+var errEnough = errors.New("enough")
+
+// packsWhere hands use the chosen packs, oldest first.
+func (j *Journal) packsWhere(ctx context.Context, db bun.IDB, use func([]event.Event) error, condition string, args ...any) error {
+	var row packRow
+	return database.Read{
+		Query: database.SQL("SELECT position, pack FROM "+j.packs.Name+" WHERE "+condition+" ORDER BY position", args...),
+		Scan: database.Each(func() error {
+			events, err := event.Unpack(row.Pack)
+			if err != nil || lastOf(events) != row.Position {
+				return fmt.Errorf("%w: that of %s cannot be read at position %d; restore a backup", ErrDamaged, j.Module, row.Position)
+			}
+			return use(events)
+		}, &row.Position, &row.Pack),
+	}.Run(ctx, db)
+}
+
+func unlessEnough(err error) error {
+	if errors.Is(err, errEnough) {
+		return nil
 	}
-	return row
+	return err
+}
+
+// walk hands use the packs that end in (after, through], and refuses a log with a gap.
+// Short reads keep no old snapshot alive in a busy database.
+func (j *Journal) walk(ctx context.Context, db bun.IDB, after, through int64, use func([]event.Event) error) error {
+	for after < through {
+		from := after
+		err := j.packsWhere(ctx, db, func(events []event.Event) error {
+			if events[0].Position > after+1 {
+				return j.gap(after)
+			}
+			after = lastOf(events)
+			return use(events)
+		}, "position > ? AND position <= ?", after, min(after+scanBatch, through))
+		if err != nil {
+			return unlessEnough(err)
+		} else if after == from {
+			return j.gap(after)
+		}
+	}
+	return nil
 }
 
 // Filter chooses events. Zero fields do not narrow it, but Limit must be set.
@@ -55,51 +102,59 @@ type Filter struct {
 	Limit          int
 }
 
+func (f Filter) matches(e *event.Event) bool {
+	return e.Position > f.After && e.Position <= f.Through &&
+		(f.Stream == "" || e.Stream == f.Stream) && (f.Correlation == 0 || e.Correlation == f.Correlation)
+}
+
 // maxReadBytes ends a read early, so that large events cannot fill the memory.
 const maxReadBytes = 16 << 20
 
 // Read returns events, oldest first, without decoding them. Only an empty
 // result shows that there are no more.
 func (j *Journal) Read(ctx context.Context, f Filter) ([]event.Event, error) {
-	return j.read(ctx, j.DB, f)
+	return j.read(j.DB.Brief(ctx), j.DB, f)
 }
 
-func (j *Journal) read(ctx context.Context, db bun.IDB, f Filter) ([]event.Event, error) {
-	q := db.NewSelect().Table(j.events.Name).
-		ColumnExpr("position, stream, type, version, at, correlation, causation, data").
-		Where("position > ?", f.After).OrderExpr("position").Limit(int64(f.Limit))
-	if f.Through != 0 {
-		q.Where("position <= ?", f.Through)
+func (j *Journal) read(ctx context.Context, db bun.IDB, f Filter) (found []event.Event, err error) {
+	if f.After = min(max(f.After, 0), math.MaxInt64/2); f.Through == 0 {
+		f.Through = math.MaxInt64
 	}
-	if f.Stream != "" {
-		q.Where("stream = ?", f.Stream)
-	}
-	if f.Correlation != 0 {
-		q.Where("correlation = ?", f.Correlation)
-	}
-	rows, err := q.Rows(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var events []event.Event
-	for size := 0; size < maxReadBytes && rows.Next(); {
-		events = append(events, event.Event{})
-		e := &events[len(events)-1]
-		// Plain pointers spare database/sql a round through text for each number.
-		var version int64
-		err := rows.Scan(&e.Position, &e.Stream, &e.Type, &version, (*int64)(&e.At), (*int64)(&e.Correlation), &e.Causation, (*[]byte)(&e.Data))
-		if err != nil {
-			return nil, err
+	size := 0
+	full := func() bool { return len(found) >= f.Limit || size >= maxReadBytes }
+	take := func(events []event.Event) error {
+		found = slices.Grow(found, min(len(events), f.Limit-len(found)))
+		for i := 0; i < len(events) && !full(); i++ {
+			if f.matches(&events[i]) {
+				found, size = append(found, events[i]), size+len(events[i].Data)
+			}
 		}
-		e.Version, size = int(version), size+len(e.Data)
+		if full() || lastOf(events) >= f.Through {
+			return errEnough
+		}
+		return nil
 	}
-	return events, rows.Err()
+	if f.Stream == "" && f.Correlation == 0 {
+		// The last pack that is needed may end beyond the last event that is.
+		end := min(f.After+int64(f.Limit), f.Through) + packEvents
+		err := j.packsWhere(ctx, db, take, "position > ? AND position < ?", f.After, end)
+		return found, unlessEnough(err)
+	}
+	const packsAtOnce = 64
+	term := f.term()
+	for after := f.After; err == nil; {
+		var positions []int64
+		if positions, err = j.packsWith(ctx, db, term, after, packsAtOnce); err != nil || len(positions) == 0 {
+			break
+		}
+		after, err = positions[len(positions)-1], j.packsWhere(ctx, db, take, "position IN (?)", positions)
+	}
+	return found, unlessEnough(err)
 }
 
 // ReadFacts is Read with each event's Fact decoded.
 func (j *Journal) ReadFacts(ctx context.Context, f Filter) ([]event.Event, error) {
-	return j.readFacts(ctx, j.DB, f)
+	return j.readFacts(j.DB.Brief(ctx), j.DB, f)
 }
 
 func (j *Journal) readFacts(ctx context.Context, db bun.IDB, f Filter) ([]event.Event, error) {

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -56,8 +55,6 @@ type Past struct {
 	Rows map[string]any `json:"rows"`
 }
 
-var errFarEnough = errors.New("far enough")
-
 // AsOf projects the log in memory for one key, such as an order's or a sale's
 // id, through a position and, unless it is zero, a time. A change to a row uses
 // only that row and the event, so the changes to all others are never made.
@@ -78,7 +75,7 @@ func (j *Journal) AsOf(ctx context.Context, key string, through int64, until clo
 		err := tx.protect(func() {
 			for i := range events {
 				if until != 0 && events[i].At > until {
-					end = errFarEnough
+					end = errEnough
 					return
 				}
 				j.Schema.Project(tx, &events[i])
@@ -95,8 +92,5 @@ func (j *Journal) AsOf(ctx context.Context, key string, through int64, until clo
 		}
 		return end
 	})
-	if errors.Is(err, errFarEnough) {
-		err = nil
-	}
-	return past, err
+	return past, unlessEnough(err)
 }

@@ -19,12 +19,12 @@ func (t *Table[K, S]) From(db bun.IDB) *bun.SelectQuery { return db.NewSelect().
 
 // List returns the states of the chosen rows, outside a batch.
 func (t *Table[K, S]) List(ctx context.Context, db bun.IDB, narrow Narrow) ([]*S, error) {
-	return scanStates[S](ctx, narrow(t.From(db)))
+	return t.Scan(ctx, db, narrow(t.From(db)).ColumnExpr("state"))
 }
 
 // Find returns one row's state, or nil, outside a batch.
 func (t *Table[K, S]) Find(ctx context.Context, db bun.IDB, key K) (*S, error) {
-	states, err := scanStates[S](ctx, t.From(db).Where("? = ?", bun.Ident(t.sql.Key().Name), key))
+	states, err := t.Scan(ctx, db, database.SQL("SELECT state FROM "+t.sql.Name+" WHERE "+t.sql.Key().Name+" = ?", key))
 	if len(states) == 0 {
 		return nil, err
 	}
@@ -44,33 +44,29 @@ func (t *Table[K, S]) Select(tx *Tx, narrow Narrow) []*S {
 	rows := t.in(tx)
 	rows.flush()
 	var states []*S
-	tx.fetch(statesInto(narrow(rows.query()), &states))
+	tx.fetch(statesInto(narrow(rows.query()).ColumnExpr("state"), &states))
 	return statesOf(rows.adopt(states))
 }
 
 // KeyOf returns a state's key as it is stored.
 func (t *Table[K, S]) KeyOf(state *S) any { return t.values(state)[0] }
 
-func scanStates[S any](ctx context.Context, q *bun.SelectQuery) (states []*S, err error) {
-	if err := statesInto(q, &states).Run(ctx); err != nil {
+// Scan returns the states that a query selects, outside a batch.
+func (t *Table[K, S]) Scan(ctx context.Context, db bun.IDB, q database.Query) (states []*S, err error) {
+	if err := statesInto(q, &states).Run(ctx, db); err != nil {
 		return nil, err
 	}
 	return states, nil
 }
 
-func statesInto[S any](q *bun.SelectQuery, states *[]*S) database.Read {
-	return database.Read{Query: q.ColumnExpr("state"), Scan: func(rows database.Rows) error {
-		var data []byte
-		for rows.Next() {
-			if err := rows.Scan(&data); err != nil {
-				return err
-			}
-			state := new(S)
-			if err := json.Unmarshal(data, state); err != nil {
-				return brokenError{fmt.Errorf("a row is damaged, which a replay mends: %w", err)}
-			}
-			*states = append(*states, state)
+func statesInto[S any](q database.Query, states *[]*S) database.Read {
+	var data []byte
+	return database.Read{Query: q, Scan: database.Each(func() error {
+		state := new(S)
+		if err := json.Unmarshal(data, state); err != nil {
+			return brokenError{fmt.Errorf("a row is damaged, which a replay mends: %w", err)}
 		}
+		*states = append(*states, state)
 		return nil
-	}}
+	}, &data)}
 }

@@ -117,7 +117,7 @@ func TestAnInterruptedReplayLeavesTheOldTablesAndNoOthers(t *testing.T) {
 func TestReplayRefusesALogWithAGap(t *testing.T) {
 	shop, j := startGame(t)
 	scoreMany(shop, 5)
-	testkit.Exec(t, shop.Config.Database, "game", "DELETE FROM game_events WHERE position = 3")
+	testkit.Exec(t, shop.Config.Database, "game", "DELETE FROM game_log WHERE position >= 3")
 	require.ErrorContains(t, j.Replay(t.Context(), journal.Replay{}), "has lost an event")
 }
 

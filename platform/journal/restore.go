@@ -34,14 +34,18 @@ func (j *Journal) Wipe(ctx context.Context) error {
 	if err := j.stand(ctx, Standing{}, true); err != nil {
 		return err
 	}
-	return errors.Join(j.sweep(ctx), j.DB.Drop(ctx, j.events.Name), j.DB.Create(ctx, j.events))
+	err := j.sweep(ctx)
+	for _, t := range []*database.Table{j.packs, j.index} {
+		err = errors.Join(err, j.DB.Drop(ctx, t.Name), j.DB.Create(ctx, t))
+	}
+	return err
 }
 
 // stand sets the head, the parked events and the checkpoints. With rewind, the
 // consumers that are there stay enrolled, at the start.
 func (j *Journal) stand(ctx context.Context, s Standing, rewind bool) error {
 	_, err := j.renew(ctx, func(tx *database.Tx, h *head) error {
-		h.Position, h.At, h.Tick, h.Layout = s.Position, s.At, s.Tick, 0
+		h.Position, h.At, h.Tick, h.Indexed, h.Layout = s.Position, s.At, s.Tick, 0, 0
 		reset := "DELETE FROM ?"
 		if rewind {
 			reset = "UPDATE ? SET position = 0"
@@ -56,12 +60,6 @@ func (j *Journal) stand(ctx context.Context, s Standing, rewind bool) error {
 // Restore fills a wiped journal from batches of decoded records, and builds its
 // tables. It then calls ready, and only if that succeeds lets servers write.
 func (j *Journal) Restore(ctx context.Context, s Standing, batches <-chan []Record, ready func() error) error {
-	if err := j.DB.Drop(ctx, j.events.Name); err != nil {
-		return err
-	}
-	if err := j.DB.CreateBare(ctx, j.events, j.events.Name); err != nil {
-		return err
-	}
 	return j.withShadow(ctx, Replay{}, func(built *shadow) error {
 		for records := range batches {
 			if err := j.DB.Update(ctx, func(tx *database.Tx) error { return built.restore(ctx, tx, records) }); err != nil {
@@ -73,9 +71,9 @@ func (j *Journal) Restore(ctx context.Context, s Standing, batches <-chan []Reco
 			return errors.Join(ctx.Err(), j.gap(built.position))
 		}
 		for _, step := range []func() error{
-			func() error { return j.DB.CreateIndexes(ctx, j.events, j.events.Name, j.events.Indexes) },
 			func() error { return built.index(ctx) },
 			func() error { return j.stand(ctx, s, false) },
+			func() error { return j.extendIndex(ctx) },
 			ready,
 		} {
 			if err := step(); err != nil {
@@ -87,12 +85,14 @@ func (j *Journal) Restore(ctx context.Context, s Standing, batches <-chan []Reco
 }
 
 func (s *shadow) restore(ctx context.Context, tx *database.Tx, records []Record) error {
-	rows, events := make([]logRow, len(records)), make([]event.Event, len(records))
+	events := make([]event.Event, len(records))
 	for i := range records {
 		r := &records[i]
-		rows[i], events[i] = rowOf(&r.Event, &receipt{key: r.Key, reply: r.Reply}), r.Event
+		if events[i] = r.Event; !r.Key.IsZero() {
+			events[i].Receipt = joinReceipt(r.Key, r.Reply)
+		}
 	}
-	if err := insertAll(ctx, tx, s.journal.events, rows); err != nil {
+	if err := tx.Write(ctx, s.journal.logWrite(inPacks(events))); err != nil {
 		return err
 	}
 	return s.project(ctx, tx, events)

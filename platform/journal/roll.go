@@ -42,8 +42,7 @@ type roll struct {
 	used    time.Time
 	through int64
 	size    int
-	first   map[uint64]int64
-	later   map[uint64][]int64 // most members have one row
+	members multimap
 }
 
 func newRolls(query func(db bun.IDB, group string, after int64) *bun.SelectQuery) *rolls {
@@ -57,7 +56,7 @@ func (rs *rolls) of(group string, epoch int64) *roll {
 	now := time.Now()
 	r := rs.byGroup[group]
 	if r == nil || r.epoch != epoch {
-		r = &roll{rolls: rs, group: group, epoch: epoch, first: map[uint64]int64{}, later: map[uint64][]int64{}}
+		r = &roll{rolls: rs, group: group, epoch: epoch}
 		rs.byGroup[group] = r
 	}
 	if r.used = now; now.Sub(rs.swept) > time.Second {
@@ -95,21 +94,14 @@ func (r *roll) add(member string, key int64) {
 		return
 	}
 	r.through, r.size = key, r.size+1
-	if hash := maphash.String(r.seed, member); r.first[hash] == 0 {
-		r.first[hash] = key
-	} else {
-		r.later[hash] = append(r.later[hash], key)
-	}
+	r.members.add(maphash.String(r.seed, member), key)
 }
 
 func (r *roll) keys(member string) []int64 {
 	hash := maphash.String(r.seed, member)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.first[hash] == 0 {
-		return nil
-	}
-	return append([]int64{r.first[hash]}, r.later[hash]...)
+	return r.members.get(hash)
 }
 
 // share is catchUp for readers, of whom only the first reads the whole group.
@@ -131,19 +123,15 @@ func (r *roll) catchUp(ctx context.Context, db bun.IDB) error {
 		r.used = time.Now()
 		r.mu.Unlock()
 		read = 0
-		err := database.Read{Query: r.query(db, r.group, after).Limit(rollRead), Scan: func(rows database.Rows) error {
-			var key int64
-			var member string
-			for ; rows.Next(); read++ {
-				if err := rows.Scan(&key, &member); err != nil {
-					return err
-				}
-				r.mu.Lock()
-				r.add(member, key)
-				r.mu.Unlock()
-			}
+		var key int64
+		var member string
+		err := database.Read{Query: r.query(db, r.group, after).Limit(rollRead), Scan: database.Each(func() error {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.add(member, key)
+			read++
 			return nil
-		}}.Run(ctx)
+		}, &key, &member)}.Run(ctx, db)
 		if err != nil {
 			return err
 		}

@@ -89,17 +89,14 @@ func (r *rows[K, S]) loader() *load {
 	if len(keys) == 0 {
 		return nil
 	}
-	return loadWhere(r, r.sql.Key().Name, keys, func([]*entry[K, S]) {
+	var states []*S
+	q := database.SQL("SELECT state FROM "+r.name()+" WHERE "+r.sql.Key().Name+" IN (?)", keys)
+	return &load{statesInto(q, &states), func() {
+		r.adopt(states)
 		for _, e := range wanted {
 			r.found(e, nil, nil)
 		}
-	})
-}
-
-func loadWhere[K cmp.Ordered, S, V any](r *rows[K, S], column string, values []V, then func([]*entry[K, S])) *load {
-	var states []*S
-	q := r.query().Where("? IN (?)", bun.Ident(column), bun.List(values))
-	return &load{statesInto(q, &states), func() { then(r.adopt(states)) }}
+	}}
 }
 
 func (r *rows[K, S]) query() *bun.SelectQuery { return r.tx.journal.DB.NewSelect().Table(r.name()) }

@@ -2,12 +2,16 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shopbell/shopbell/platform/event"
 )
+
+// ErrDamaged says that stored events are missing or cannot be read.
+var ErrDamaged = errors.New("a log is damaged")
 
 const scanBatch = 2000
 
@@ -46,5 +50,5 @@ func (j *Journal) Scan(ctx context.Context, after, through int64, use func([]eve
 }
 
 func (j *Journal) gap(after int64) error {
-	return fmt.Errorf("the log of %s has lost an event somewhere after position %d; restore a backup", j.Module, after)
+	return fmt.Errorf("%w: that of %s has lost an event after position %d; restore a backup", ErrDamaged, j.Module, after)
 }

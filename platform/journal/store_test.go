@@ -62,7 +62,7 @@ func TestAHeadThatWentBackEndsTheEpoch(t *testing.T) {
 	lost := shop.Keyed("k").Post(toy.Path, M{"name": "lost"}).Is(201)
 	shop.Get(toy.Path + "/lost").Is(200)
 	before := notes(shop).Mark()
-	for _, restore := range []string{"DELETE FROM notes_notes", "DELETE FROM notes_events", "UPDATE notes_head SET position = 0"} {
+	for _, restore := range []string{"DELETE FROM notes_notes", "DELETE FROM notes_log", "UPDATE notes_head SET position = 0"} {
 		testkit.Exec(t, shop.Config.Database, "notes", restore)
 	}
 

@@ -62,7 +62,7 @@ func (tx *Tx) lock(reads []database.Read) {
 	case h.Layout == 0:
 		tx.Must(errOtherLayout)
 	}
-	if h.mark() != j.left {
+	if tx.locked = *h; h.mark() != j.left {
 		j.stints, j.left = j.stints+1, h.mark()
 	}
 	if now := j.Clock(); now > h.At || h.At.Sub(now) > maxStepBack {
@@ -88,6 +88,9 @@ func (tx *Tx) SQL() *database.Tx {
 	}
 	return tx.sql
 }
+
+// Read lets the platform read rows of its own, in one trip with all that has been wanted.
+func (tx *Tx) Read(reads ...database.Read) { tx.fetch(reads...) }
 
 // Write lets the platform store rows of its own with the batch.
 func (tx *Tx) Write(w database.Write) {

@@ -24,7 +24,9 @@ type Tx struct {
 	suffix  string // of the tables being built, in a replay
 
 	head     head
+	locked   head // as it was found
 	events   []event.Event
+	packs    [][]event.Event
 	changes  int
 	tables   map[any]any // each Table's rows and each Resident's attendance
 	loaders  []func() *load
@@ -133,12 +135,6 @@ func (tx *Tx) append() {
 	if len(tx.events) == 0 {
 		return
 	}
-	log := tx.journal.events
-	rows := make([][]any, len(tx.events))
-	for i := range tx.events {
-		e := &tx.events[i]
-		row := rowOf(e, tx.receipts.onEvent[e.Position])
-		rows[i] = log.Values(&row)
-	}
-	tx.writes = append(tx.writes, database.Write{Table: log, Rows: rows}, tx.journal.headWrite(tx.head))
+	tx.packs = inPacks(tx.events)
+	tx.writes = append(tx.writes, tx.journal.logWrite(tx.packs), tx.journal.headWrite(tx.head))
 }

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"context"
-	"slices"
 )
 
 type question struct {
@@ -44,12 +43,23 @@ func (j *Journal) answer(ctx context.Context) {
 		for i, q := range questions {
 			hashes[i] = q.hash
 		}
-		ctx, cancel := context.WithTimeout(ctx, readTimeout)
-		var found []*receipt
-		err := j.receiptsInto(hashes, &found).Run(j.DB.Brief(ctx))
-		cancel()
+		used, err := j.mayHold(ctx, hashes)
 		for _, q := range questions {
-			q.unused <- err == nil && !slices.ContainsFunc(found, func(r *receipt) bool { return r.key.hash == q.hash })
+			q.unused <- err == nil && used[q.hash] == nil
 		}
 	}
+}
+
+func (j *Journal) mayHold(ctx context.Context, terms []int64) (map[int64][]int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	ctx, db, packs := j.DB.Brief(ctx), j.DB.Reserved, map[int64][]int64{}
+	h, err := j.readHead(ctx, db)
+	if err == nil {
+		err = j.indexedInto(terms, packs).Run(ctx, db)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return packs, j.addRecent(ctx, db, h, terms, packs)
 }

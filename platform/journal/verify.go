@@ -39,7 +39,7 @@ func (j *Journal) Verify(ctx context.Context, r Replay, differs func(Difference)
 			if err := s.catchUp(ctx); err != nil {
 				return err
 			}
-			return j.DB.Snapshot(ctx, func(_ context.Context, live bun.IDB) error {
+			return j.DB.Snapshot(ctx, nil, func(_ context.Context, live bun.IDB) error {
 				h, err := j.readHead(ctx, live)
 				if err == nil {
 					err = s.advance(ctx, h.Position)

@@ -163,6 +163,7 @@ func (j *Journal) commit(batch []*job) error {
 	metrics.CommitTime.WithLabelValues(j.Module).Observe(time.Since(started).Seconds())
 	metrics.Events.WithLabelValues(j.Module).Add(float64(len(tx.events)))
 	if len(tx.events) > 0 {
+		j.appended(tx.head.mark(), tx.packs)
 		j.committed(tx.head.mark(), tx.events)
 		for _, fn := range j.onCommit {
 			fn(tx.head.mark(), tx.events)

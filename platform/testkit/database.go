@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shopbell/shopbell/platform/database"
+	"github.com/shopbell/shopbell/platform/event"
 )
 
 // NewDatabase makes an empty store that is removed when the test ends.
@@ -38,14 +39,37 @@ func NewDatabase(t testing.TB) database.Config {
 // Exec runs a statement behind the server's back, in the database that holds a module's tables.
 func Exec(t testing.TB, cfg database.Config, module, statement string, args ...any) {
 	t.Helper()
+	update(t, cfg, module, func(ctx context.Context, tx *database.Tx) error {
+		_, err := tx.ExecContext(ctx, statement, args...)
+		return err
+	})
+}
+
+// Tamper lets change rewrite each stored event of a module.
+func Tamper(t testing.TB, cfg database.Config, module string, change func(*event.Event)) {
+	t.Helper()
+	update(t, cfg, module, func(ctx context.Context, tx *database.Tx) error {
+		var packs [][]byte
+		err := tx.NewSelect().Table(module+"_log").Column("pack").Scan(ctx, &packs)
+		for i := 0; err == nil && i < len(packs); i++ {
+			events, damage := event.Unpack(packs[i])
+			require.NoError(t, damage)
+			for i := range events {
+				change(&events[i])
+			}
+			_, err = tx.ExecContext(ctx, "UPDATE "+module+"_log SET pack = ? WHERE position = ?", event.Pack(events), events[len(events)-1].Position)
+		}
+		return err
+	})
+}
+
+func update(t testing.TB, cfg database.Config, module string, write func(context.Context, *database.Tx) error) {
+	t.Helper()
 	ctx := context.Background()
 	store, release, err := database.Open(ctx, cfg)
 	require.NoError(t, err)
 	defer release()
 	db, err := store.For(module)
 	require.NoError(t, err)
-	require.NoError(t, db.Update(ctx, func(tx *database.Tx) error {
-		_, err := tx.ExecContext(ctx, statement, args...)
-		return err
-	}))
+	require.NoError(t, db.Update(ctx, func(tx *database.Tx) error { return write(ctx, tx) }))
 }
