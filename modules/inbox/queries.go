@@ -2,7 +2,6 @@ package inbox
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 
 	"github.com/goccy/go-json/v2"
@@ -12,58 +11,57 @@ import (
 	"github.com/shopbell/shopbell/modules/inbox/internal/mailbox"
 	"github.com/shopbell/shopbell/modules/inbox/internal/message"
 	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/id"
 )
 
-// shown selects a user's personal messages, as c.
-func shown(db bun.IDB, user string, now clock.Time) *bun.SelectQuery {
-	return db.NewSelect().TableExpr("inbox_copies AS c").
-		Where("c.user_id = ? AND c.gone = 0 AND (c.expires_at = 0 OR c.expires_at > ?)", user, now)
-}
+// shown chooses a user's personal messages, as c. It takes the user and the time.
+const shown = " WHERE c.user_id = ? AND c.gone = 0 AND (c.expires_at = 0 OR c.expires_at > ?)"
 
-// only is Reader.HasRead in SQL, for personal messages.
-func only(q *bun.SelectQuery, r *mailbox.Reader, mark mailbox.Mark) *bun.SelectQuery {
-	switch watermark := r.Through[mailbox.Everyone]; mark {
-	case mailbox.Read:
-		q.Where("c.mark = ? OR (c.mark = 0 AND c.place <= ?)", mark, watermark)
-	case mailbox.Unread:
-		q.Where("c.mark = ? OR (c.mark = 0 AND c.place > ?)", mark, watermark)
+// only adds Reader.HasRead to shown, unless the mark is Unmarked.
+func only(r *mailbox.Reader, mark mailbox.Mark, now clock.Time) (clauses string, args []any) {
+	switch watermark := r.Through[mailbox.Everyone]; {
+	case mark == mailbox.Read:
+		return shown + " AND (c.mark = ? OR c.mark = 0 AND c.place <= ?)", []any{r.UserID, now, mark, watermark}
+	case mark == mailbox.Unread && r.MarkedUnread:
+		return shown + " AND (c.mark = ? OR c.mark = 0 AND c.place > ?)", []any{r.UserID, now, mark, watermark}
+	case mark == mailbox.Unread: // so nothing below the watermark is looked at
+		return shown + " AND c.mark = 0 AND c.place > ?", []any{r.UserID, now, watermark}
 	}
-	return q
+	return shown, []any{r.UserID, now}
 }
 
 func readPersonal(ctx context.Context, db bun.IDB, r *mailbox.Reader, f mailbox.Filter, now clock.Time) ([]*mailbox.Copy, error) {
-	return scanCopies(ctx, only(shown(db, r.UserID, now), r, f.Only).Where("c.place < ?", f.Below).OrderExpr("c.place DESC").Limit(int64(f.Limit)))
+	clauses, args := only(r, f.Only, now)
+	return readCopies(ctx, db, clauses+" AND c.place < ? ORDER BY c.place DESC LIMIT ?", append(args, f.Below, f.Limit)...)
 }
 
-// scanCopies runs a query that began with shown, and gives each copy its text.
-func scanCopies(ctx context.Context, q *bun.SelectQuery) (found []*mailbox.Copy, err error) {
-	rows, err := q.ColumnExpr("c.state, t.state").Join("LEFT JOIN inbox_copies AS t ON t.id = c.text_id").Rows(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var own, first sql.RawBytes
-		if err := rows.Scan(&own, &first); err != nil {
-			return nil, err
-		}
-		c := &mailbox.Copy{}
-		if err := json.Unmarshal(own, c); err != nil {
-			return nil, err
-		}
-		if c.Text == nil {
-			var shared struct {
-				Text *events.Text `json:"text"`
+func countUnread(ctx context.Context, db bun.IDB, r *mailbox.Reader, now clock.Time) (n int, lapses clock.Time, err error) {
+	clauses, args := only(r, mailbox.Unread, now)
+	err = database.Read{
+		Query: database.SQL("SELECT count(*), coalesce(min(nullif(c.expires_at, 0)), 0) FROM inbox_copies AS c"+clauses, args...),
+		Scan:  database.One(&n, (*int64)(&lapses)),
+	}.Run(ctx, db)
+	return n, lapses, err
+}
+
+// readCopies takes clauses that begin with shown, and gives each copy its text.
+func readCopies(ctx context.Context, db bun.IDB, clauses string, args ...any) (found []*mailbox.Copy, err error) {
+	var own, first []byte
+	err = database.Read{
+		Query: database.SQL("SELECT c.state, t.state FROM inbox_copies AS c LEFT JOIN inbox_copies AS t ON t.id = c.text_id"+clauses, args...),
+		Scan: database.Each(func() error {
+			c := &mailbox.Copy{}
+			found = append(found, c)
+			if err := json.Unmarshal(own, c); err != nil || c.Text != nil {
+				return err
 			}
-			if err := json.Unmarshal(first, &shared); err != nil {
-				return nil, err
-			}
-			c.Text = shared.Text
-		}
-		found = append(found, c)
-	}
-	return found, rows.Err()
+			return json.Unmarshal(first, &struct {
+				Text **events.Text `json:"text"`
+			}{&c.Text})
+		}, &own, &first),
+	}.Run(ctx, db)
+	return found, err
 }
 
 // withTexts gives their text to the broadcasts that lack it. It changes the slice, but no copy in it.

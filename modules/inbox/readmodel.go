@@ -2,7 +2,6 @@ package inbox
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 
 	"github.com/uptrace/bun"
@@ -95,9 +94,8 @@ func readBox(ctx context.Context, db bun.IDB, user string, now clock.Time) (*mai
 	if box.Complete = len(box.Newest) < kept; box.Complete {
 		return box, nil
 	}
-	var lapses sql.NullInt64
-	err = only(shown(db, user, now), &box.Reader, mailbox.Unread).ColumnExpr("count(*), min(nullif(c.expires_at, 0))").Scan(ctx, &box.Unread, &lapses)
-	box.Lapses = clock.Earliest(box.Lapses, clock.Time(lapses.Int64))
+	unread, lapses, err := countUnread(ctx, db, &box.Reader, now)
+	box.Unread, box.Lapses = unread, clock.Earliest(box.Lapses, lapses)
 	return box, err
 }
 

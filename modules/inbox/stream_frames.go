@@ -87,7 +87,7 @@ func (s *session) catchUp(ctx context.Context) error {
 // Messages placed after known come as they now stand, so their edits are left out.
 func (s *session) missed(ctx context.Context, v mailbox.View, known int64) (frames []*live.Frame, through int64, err error) {
 	db := s.journal.DB
-	arrived, err := scanCopies(ctx, shown(db, s.user, s.journal.Clock()).Where("c.place > ?", s.sent).OrderExpr("c.place").Limit(chunk))
+	arrived, err := readCopies(ctx, db, shown+" AND c.place > ? ORDER BY c.place LIMIT ?", s.user, s.journal.Clock(), s.sent, chunk)
 	if err != nil {
 		return nil, 0, err
 	}

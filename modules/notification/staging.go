@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
 	"github.com/shopbell/shopbell/modules/notification/internal/campaign"
@@ -18,6 +20,8 @@ import (
 const (
 	pageSize  = 500
 	pageBytes = 256 << 10
+	// Recipients are sorted this many bytes at a time.
+	runBytes = 32 << 20
 )
 
 // A list that gets no page and joins no campaign for this long was left by a request that failed.
@@ -76,25 +80,45 @@ func (m *module) stage(ctx context.Context, c *campaign.Campaign, recipients sou
 		return list, err
 	}
 
-	var page []events.Recipient
+	var run []events.Recipient
 	size := 0
 	err = recipients(func(r events.Recipient, _ refusal) (err error) {
 		if digest := digestOf(r); known[digest] {
-			known[digest], page = false, append(page, r)
-			for name, cell := range r.Data {
-				size += len(name) + len(cell)
-			}
+			known[digest], run, size = false, append(run, r), size+weightOf(r)
 		}
-		if len(page) == pageSize || size > pageBytes {
-			list, err = m.store(ctx, list, page)
-			page, size = nil, 0
+		if size > runBytes {
+			list, err = m.storeSorted(ctx, list, run)
+			run, size = nil, 0
 		}
 		return err
 	})
-	if err != nil || len(page) == 0 {
+	if err != nil {
 		return list, err
 	}
-	return m.store(ctx, list, page)
+	return m.storeSorted(ctx, list, run)
+}
+
+// weightOf is about how much memory a recipient takes.
+func weightOf(r events.Recipient) int {
+	size := len(r.UserID) + 48
+	for name, cell := range r.Data {
+		size += len(name) + len(cell) + 96
+	}
+	return size
+}
+
+// storeSorted puts neighbours on one page. Sending it then changes a few pages of each index by user, not one for each.
+func (m *module) storeSorted(ctx context.Context, list events.List, run []events.Recipient) (_ events.List, err error) {
+	slices.SortFunc(run, func(a, b events.Recipient) int { return strings.Compare(a.UserID, b.UserID) })
+	for len(run) > 0 && err == nil {
+		n := 0
+		for size := 0; n < min(len(run), pageSize) && size < pageBytes; n++ {
+			size += weightOf(run[n])
+		}
+		list, err = m.store(ctx, list, run[:n:n])
+		run = run[n:]
+	}
+	return list, err
 }
 
 func (m *module) rollOf(ctx context.Context, c *campaign.Campaign) (roll, error) {

@@ -26,21 +26,25 @@ var errDuration = errors.New(`expected a duration such as "90s", "1h" or "7d", f
 // Std converts to a standard duration.
 func (d Duration) Std() time.Duration { return time.Duration(d) * time.Microsecond }
 
-// String uses the largest unit that is exact.
 func (d Duration) String() string {
-	for _, u := range [...]struct {
-		size Duration
-		name string
-	}{{Day, "d"}, {Hour, "h"}, {Minute, "m"}, {Second, "s"}} {
-		if d != 0 && d%u.size == 0 {
-			return strconv.FormatInt(int64(d/u.size), 10) + u.name
-		}
-	}
-	return d.Std().String()
+	text, _ := d.AppendText(nil)
+	return string(text)
 }
 
-// AppendText writes what String gives.
-func (d Duration) AppendText(b []byte) ([]byte, error) { return append(b, d.String()...), nil }
+var units = [...]struct {
+	size Duration
+	name byte
+}{{Day, 'd'}, {Hour, 'h'}, {Minute, 'm'}, {Second, 's'}}
+
+// AppendText uses the largest unit that is exact.
+func (d Duration) AppendText(b []byte) ([]byte, error) {
+	for _, u := range units {
+		if d != 0 && d%u.size == 0 {
+			return append(strconv.AppendInt(b, int64(d/u.size), 10), u.name), nil
+		}
+	}
+	return append(b, d.Std().String()...), nil
+}
 
 // UnmarshalText reads Go's durations, with whole days allowed in front.
 func (d *Duration) UnmarshalText(text []byte) error {

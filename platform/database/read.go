@@ -83,7 +83,7 @@ func (s *Statement) forPostgres() string {
 func spell(q Query, d schema.Dialect) (text string, args []any, err error) {
 	switch s, kept := q.(*Statement); {
 	case kept && d.Name() == bundialect.SQLite:
-		return strings.ReplaceAll(s.text, "IN (?)", "IN (SELECT value FROM json_each(?))"), s.argsWith(jsonArray), nil
+		return forSQLite.Replace(s.text), s.argsWith(jsonArray), nil
 	case kept && d.Name() == bundialect.PG:
 		return s.forPostgres(), append([]any{pgx.QueryExecModeCacheStatement}, s.args...), nil
 	}

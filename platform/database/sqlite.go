@@ -39,8 +39,9 @@ func openSQLite(dir, owner string) (*DB, error) {
 		connector, _ := sqlite.NewConnector(dsn.String()) // fails only for a malformed query
 		return bun.NewDB(sql.OpenDB(keepingConnector{connector}), sqlitedialect.New())
 	}
-	// A long WAL lets one checkpoint cover many rewrites of an index page.
-	writer := open("journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
+	// A long WAL lets one checkpoint cover many rewrites of an index page. An insert
+	// of many rows keeps a journal of its own, which would otherwise go to a file.
+	writer := open("journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)", "temp_store(MEMORY)",
 		"cache_size(-16384)", "wal_autocheckpoint(4000)", "journal_size_limit(134217728)")
 	reader := func() *bun.DB { return open("query_only(1)", "cache_size(-1024)") }
 	db := newDB(reader(), writer, sqliteDialect{path}, 1)
@@ -93,7 +94,8 @@ func (sqliteDialect) index(t *Table, name string, ix Index) string {
 	if last := len(ix) - 1; last > 0 && ix[last] == t.Key().Name {
 		columns = ix[:last] // every index ends with the key already
 	}
-	return createIndex(t, name, ix, columns)
+	// Sorting a whole table must be free to use files.
+	return "PRAGMA temp_store = FILE; " + createIndex(t, name, ix, columns) + "; PRAGMA temp_store = MEMORY"
 }
 
 func (sqliteDialect) listTables() string {

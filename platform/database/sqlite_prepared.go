@@ -85,12 +85,11 @@ func (c *keepingConn) Close() error {
 // insertPrepared goes to the driver itself, since database/sql would lock the
 // connection and copy the values for each run. Many rows a run share its cursors.
 func insertPrepared(ctx context.Context, tx *Tx, w Write) error {
-	// FAIL spares SQLite a journal for each statement; the transaction is rolled back anyway.
-	into, row := strings.Replace(w.insertInto(), "INSERT", "INSERT OR FAIL", 1), ",("+strings.Repeat(",?", len(w.Table.Columns))[1:]+")"
+	into, row := w.insertInto(), ",("+strings.Repeat(",?", len(w.Table.Columns))[1:]+")"
 	return tx.Raw(func(conn any) error {
 		var args []driver.NamedValue
 		rows := w.Rows
-		for _, run := range [...]int{32, 4, 1} {
+		for _, run := range [...]int{64, 8, 1} {
 			if len(rows) < run {
 				continue
 			}
@@ -111,6 +110,9 @@ func insertPrepared(ctx context.Context, tx *Tx, w Write) error {
 		return nil
 	})
 }
+
+// SQLite would parse a statement again for each value of a bare LIMIT ?.
+var forSQLite = strings.NewReplacer("IN (?)", "IN (SELECT value FROM json_each(?))", "LIMIT ?", "LIMIT 0 + ?")
 
 func jsonArray(list []any) any {
 	text, _ := json.Marshal(list, jsontext.AllowInvalidUTF8(true)) // integers and strings cannot fail

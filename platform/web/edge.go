@@ -51,7 +51,7 @@ func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
 		}
 	}
 	pattern := op.Method + " " + op.Path
-	timing := metrics.RequestTime.WithLabelValues(pattern)
+	timing, answered := metrics.RequestTime.WithLabelValues(pattern), &tally{pattern: pattern}
 	handler := func(c *fasthttp.RequestCtx) {
 		started := time.Now()
 		req := &request{fast: c, route: rt, body: body{fast: c}}
@@ -61,12 +61,15 @@ func (e edge) Handle(op *huma.Operation, next func(huma.Context)) {
 			err = req.reserve(op.MaxBodyBytes)
 		}
 		if err != nil {
-			writeProblem(c, req.explain(err))
+			req.refusal = req.explain(err)
 		} else {
 			next((*exchange)(req))
 		}
+		if req.refusal != nil {
+			rt.refuse(c, req.refusal)
+		}
 		req.body.linger()
-		metrics.Requests.WithLabelValues(pattern, strconv.Itoa(c.Response.StatusCode()), req.code).Inc()
+		answered.count(outcome{c.Response.StatusCode(), req.code})
 		timing.Observe(time.Since(started).Seconds())
 	}
 	e.router.Handle(op.Method, op.Path, handler)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/goccy/go-json/v2"
 	"github.com/valyala/fasthttp"
 
 	"github.com/shopbell/shopbell/platform/database"
@@ -77,18 +78,37 @@ func (req *request) explain(err error) *problem.Problem {
 	return p
 }
 
-func adviseOn(c *fasthttp.RequestCtx, p *problem.Problem) {
-	switch p.Status {
+// written is a problem with its JSON.
+type written struct {
+	*problem.Problem
+	body []byte
+}
+
+func write(p *problem.Problem) *written {
+	body, _ := json.Marshal(p, replyOptions) // it holds only strings and a number
+	return &written{p, body}
+}
+
+// refuse keeps the route's last problem, since a crowd hears the same one.
+func (rt *route) refuse(c *fasthttp.RequestCtx, p *problem.Problem) {
+	w := rt.refused.Load()
+	if w == nil || w.Problem != p {
+		w = write(p)
+		rt.refused.Store(w)
+	}
+	w.send(c)
+}
+
+func writeProblem(c *fasthttp.RequestCtx, p *problem.Problem) { write(p).send(c) }
+
+func (w *written) send(c *fasthttp.RequestCtx) {
+	switch w.Status {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		c.Response.Header.Set("Retry-After", "1")
 	case http.StatusUnauthorized:
 		c.Response.Header.Set("WWW-Authenticate", "Bearer")
 	}
-}
-
-func writeProblem(c *fasthttp.RequestCtx, p *problem.Problem) {
-	adviseOn(c, p)
-	c.Response.Header.Set("Content-Type", p.ContentType(""))
-	c.SetStatusCode(p.Status)
-	_ = marshal(c, p) // into memory
+	c.SetContentType(w.ContentType(""))
+	c.SetStatusCode(w.Status)
+	c.SetBody(w.body)
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"reflect"
 	"strings"
+	"sync/atomic"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/casing"
@@ -20,6 +21,7 @@ type route struct {
 	op         huma.Operation
 	scopes     access.Scope
 	queryToken bool
+	refused    atomic.Pointer[written]
 }
 
 // Option adjusts a route.
@@ -88,7 +90,10 @@ func HandleRaw[In, Out any](routes *Routes, pattern, summary string, handler fun
 		if err == nil {
 			out, err = handler(ctx, in)
 		}
-		return out, req.finish(err)
+		if req.finish(err); err != nil {
+			return nil, nil
+		}
+		return out, nil
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shopbell/shopbell/platform/access"
 	"github.com/shopbell/shopbell/platform/journal"
+	"github.com/shopbell/shopbell/platform/problem"
 )
 
 // A request's queries are given up after this long. Uploads need the longer one.
@@ -27,7 +28,8 @@ type request struct {
 	caller   *access.Caller
 	key      string
 	call     journal.Call
-	code     string // of the problem that it ended with
+	refusal  *problem.Problem // unless huma has written it
+	code     string           // of the problem that it ended with
 	body     body
 	reserved int64 // of the API's bodies
 
@@ -95,15 +97,11 @@ func (req *request) rawQuery() string { return string(req.fast.URI().QueryString
 // streams without end must return then.
 func Closing(ctx context.Context) <-chan struct{} { return requestOf(ctx).route.api.closing }
 
-// finish sets the headers that follow from a handler's outcome, and turns any error into a problem.
-func (req *request) finish(err error) error {
+// finish sets the headers that follow from a handler's outcome, and leaves an error for the edge to answer.
+func (req *request) finish(err error) {
 	if err != nil {
-		p := req.explain(err)
-		adviseOn(req.fast, p)
-		return p
-	}
-	if req.call.Module != "" {
+		req.refusal = req.explain(err)
+	} else if req.call.Module != "" {
 		req.fast.Response.Header.Set(positionHeader, req.call.Module+":"+strconv.FormatInt(req.call.Position, 10))
 	}
-	return nil
 }

@@ -45,7 +45,6 @@ func (a *API) newRouter() *router.Router {
 	}
 	r.PanicHandler = func(c *fasthttp.RequestCtx, cause any) {
 		a.log.Error("panic in a request", "panic", cause, "stack", string(debug.Stack()))
-		c.ResetBody()
 		writeProblem(c, errInternal)
 	}
 	return r
