@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
 	"github.com/valyala/fasthttp"
 
@@ -85,7 +86,8 @@ type written struct {
 }
 
 func write(p *problem.Problem) *written {
-	body, _ := json.Marshal(p, replyOptions) // it holds only strings and a number
+	// It may quote a parameter's name, which can be any bytes. Allowing that is too slow for other replies.
+	body, _ := json.Marshal(p, jsontext.AllowInvalidUTF8(true))
 	return &written{p, body}
 }
 

@@ -15,13 +15,15 @@ import (
 	"github.com/shopbell/shopbell/platform/problem"
 )
 
-var (
-	jsonFormat = huma.Format{Marshal: marshal, Unmarshal: unmarshal}
-	// A refusal may quote a parameter's name, which can be any bytes.
-	replyOptions = jsontext.AllowInvalidUTF8(true)
-)
+var jsonFormat = huma.Format{Marshal: marshal, Unmarshal: unmarshal}
 
-func marshal(w io.Writer, v any) error { return json.MarshalWrite(w, v, replyOptions) }
+func marshal(w io.Writer, v any) (err error) {
+	if p, refused := v.(*problem.Problem); refused {
+		_, err = w.Write(write(p).body)
+		return err
+	}
+	return json.MarshalWrite(w, v)
+}
 
 // unmarshal refuses invalid UTF-8, repeated names and NUL, which SQL cannot store, and says where.
 func unmarshal(data []byte, v any) error {
