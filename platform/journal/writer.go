@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"time"
 
 	"github.com/shopbell/shopbell/platform/database"
@@ -19,6 +20,8 @@ const (
 	// Requests that arrive this many to a batch are queueing for the writer.
 	busyWeight = 24
 	busyFor    = 50 * time.Millisecond
+	// A commit's own cost is small beside that of this many commands.
+	joinUpTo = 128
 )
 
 var (
@@ -97,6 +100,17 @@ func (j *Journal) write(ctx context.Context) {
 		}
 		size.Observe(float64(len(batch)))
 		depth.Set(float64(len(j.queue)))
+		if busy {
+			letJoin(j.queue)
+		}
+	}
+}
+
+// letJoin gives the processor to the requests that have arrived and not reached
+// the queue yet, so that they share the next commit. It returns at once if there are none.
+func letJoin[T any](queue <-chan T) {
+	for waiting := -1; waiting < len(queue) && len(queue) < joinUpTo; runtime.Gosched() {
+		waiting = len(queue)
 	}
 }
 
