@@ -88,7 +88,7 @@ func (m *module) buy(ctx context.Context, in *struct {
 	if m.pace.allows(cart.UserID, now) {
 		refusal = m.doors.refusal(in.SaleID, cart, now)
 	}
-	if refusal != nil && m.journal.KeyUnused(ctx) {
+	if refusal != nil && m.journal.MayRefuse(ctx) {
 		return bought{}, refusal
 	}
 	b, err := journal.Do(ctx, m.journal, reserve(in.SaleID, cart))

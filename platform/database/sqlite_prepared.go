@@ -56,6 +56,18 @@ func (c *keepingConn) QueryContext(ctx context.Context, query string, args []dri
 	return stmt.QueryContext(ctx, args)
 }
 
+// ExecContext keeps the statements that begin and end each transaction.
+func (c *keepingConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	if query != "COMMIT" && query != "ROLLBACK" && !strings.HasPrefix(query, "BEGIN") {
+		return c.sqliteConn.ExecContext(ctx, query, args)
+	}
+	stmt, err := c.keep(query)
+	if err != nil {
+		return nil, err
+	}
+	return stmt.ExecContext(ctx, nil)
+}
+
 func (c *keepingConn) keep(query string) (sqliteStmt, error) {
 	if c.prepared[query] == nil {
 		if len(c.prepared) >= maxPrepared {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/s2"
 
@@ -34,9 +36,13 @@ func Size(events ...Event) (n int) {
 	return n
 }
 
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
 // Pack writes one or more consecutive events.
 func Pack(events []Event) []byte {
-	b := make([]byte, 0, Size(events...))
+	room := scratch.Get().(*[]byte)
+	defer scratch.Put(room)
+	b := slices.Grow((*room)[:0], 3*Size(events...))
 	number := func(n int64) { b = binary.AppendVarint(b, n) }
 	number(events[0].Position)
 	number(int64(len(events)))
@@ -48,6 +54,7 @@ func Pack(events []Event) []byte {
 		b = appendField(appendField(appendField(b, e.Stream), e.Type), e.Causation)
 		b = appendField(appendField(b, e.Data), e.Receipt)
 	}
+	*room = b
 	return seal(b)
 }
 
@@ -55,12 +62,11 @@ func appendField[T ~string | ~[]byte](b []byte, field T) []byte {
 	return append(binary.AppendVarint(b, int64(len(field))), field...)
 }
 
+// seal works in the spare capacity of plain.
 func seal(plain []byte) []byte {
-	pack := make([]byte, packHeader+s2.MaxEncodedLen(len(plain)))
-	block := s2.Encode(pack[packHeader:], plain)
-	pack[0] = packFormat
-	binary.BigEndian.PutUint32(pack[1:], crc32.Checksum(block, castagnoli))
-	return pack[:packHeader+len(block)]
+	block := s2.Encode(plain[len(plain):cap(plain)], plain)
+	pack := append(make([]byte, 0, packHeader+len(block)), packFormat)
+	return append(binary.BigEndian.AppendUint32(pack, crc32.Checksum(block, castagnoli)), block...)
 }
 
 func unseal(pack []byte) ([]byte, error) {

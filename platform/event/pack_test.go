@@ -2,6 +2,7 @@ package event
 
 import (
 	"encoding/hex"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -40,7 +41,7 @@ func FuzzUnpack(f *testing.F) {
 		f.Add(plain[:cut])
 	}
 	f.Fuzz(func(t *testing.T, plain []byte) {
-		events, err := Unpack(seal(plain))
+		events, err := Unpack(seal(slices.Clip(plain)))
 		if err != nil {
 			require.Empty(t, events)
 			return

@@ -81,7 +81,8 @@ type Journal struct {
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
-	stopped chan struct{}
+	gate    sync.RWMutex // held while joining a queue, so that nothing joins once closed is set
+	closed  bool
 }
 
 // Attach gives a tool the journal as it is stored. It changes nothing, has no
@@ -101,7 +102,6 @@ func Attach(db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) *
 		queue:      make(chan *job, queueLength),
 		questions:  make(chan *question, queueLength),
 		deadlines:  map[*database.Table][]deadline{},
-		stopped:    make(chan struct{}),
 	}
 	j.view.mark.Store(&Mark{})
 	j.tail.Store(&tail{})
@@ -126,9 +126,11 @@ func Open(ctx context.Context, db *database.DB, schema Schema, now clock.Clock, 
 
 // Close finishes the commands that are queued, and stops the writer.
 func (j *Journal) Close() {
+	j.gate.Lock()
+	j.closed = true
+	j.gate.Unlock()
 	j.stop()
 	j.running.Wait()
-	close(j.stopped)
 }
 
 // OnCommit calls fn with each batch that this process commits, and the head

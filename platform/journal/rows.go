@@ -3,6 +3,7 @@ package journal
 import (
 	"cmp"
 	"reflect"
+	"strings"
 
 	"github.com/goccy/go-json/v2"
 	"github.com/uptrace/bun"
@@ -140,12 +141,12 @@ func (r *rows[K, S]) flush() {
 			}
 			continue
 		}
-		state, err := json.Marshal(e.state, json.Deterministic(true))
-		if err != nil {
+		var state strings.Builder
+		if err := json.MarshalWrite(&state, e.state, json.Deterministic(true)); err != nil {
 			r.tx.abort(err)
 		}
 		e.stored = r.values(e.state)
-		e.stored[last] = string(state)
+		e.stored[last] = state.String()
 		if before == nil {
 			inserts = append(inserts, e.stored)
 			continue

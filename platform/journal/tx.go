@@ -27,6 +27,7 @@ type Tx struct {
 	locked   head // as it was found
 	events   []event.Event
 	packs    [][]event.Event
+	expected int // about how many events there will be, if any
 	changes  int
 	tables   map[any]any // each Table's rows and each Resident's attendance
 	loaders  []func() *load
@@ -91,6 +92,9 @@ func (tx *Tx) Emit(facts ...event.Fact) {
 		tx.head.Position++
 		tx.changes++
 		e.Position, e.At, e.Correlation = tx.head.Position, tx.head.At, tx.correlation
+		if tx.events == nil {
+			tx.events = make([]event.Event, 0, tx.expected)
+		}
 		tx.events = append(tx.events, e)
 		tx.journal.Schema.Project(tx, &tx.events[len(tx.events)-1])
 	}

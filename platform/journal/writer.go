@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/shopbell/shopbell/platform/database"
@@ -40,34 +41,32 @@ type job struct {
 
 	err      error
 	position int64
-	done     chan struct{}
+	done     sync.WaitGroup
 }
 
 func (j *Journal) submit(job *job) error {
-	job.done = make(chan struct{})
-	if job.requested {
-		select {
-		case j.queue <- job:
-		default:
-			return errOverloaded
-		}
-	} else {
-		// Background work has few jobs in flight, and must not starve under overload.
-		select {
-		case j.queue <- job:
-		case <-j.stopped:
-		}
+	job.done.Add(1)
+	if err := j.enqueue(job); err != nil {
+		return err
 	}
-	select {
-	case <-job.done:
-		return job.err
-	case <-j.stopped:
-	}
-	select {
-	case <-job.done:
-		return job.err
-	default:
+	job.done.Wait()
+	return job.err
+}
+
+func (j *Journal) enqueue(job *job) error {
+	j.gate.RLock()
+	defer j.gate.RUnlock()
+	if j.closed {
 		return errStopping
+	} else if !job.requested {
+		j.queue <- job // background work has few jobs in flight, and must not starve under overload
+		return nil
+	}
+	select {
+	case j.queue <- job:
+		return nil
+	default:
+		return errOverloaded
 	}
 }
 
@@ -96,7 +95,7 @@ func (j *Journal) write(ctx context.Context) {
 			j.busyUntil.Store(time.Now().Add(busyFor).UnixNano())
 		}
 		for _, job := range batch {
-			close(job.done)
+			job.done.Done()
 		}
 		size.Observe(float64(len(batch)))
 		depth.Set(float64(len(j.queue)))
@@ -195,9 +194,12 @@ func (j *Journal) transact(batch []*job) (*Tx, error) {
 	tx := j.newTx(ctx, nil, "")
 	defer tx.end()
 	err := tx.protect(func() {
+		weight := 0
 		for _, job := range batch {
 			job.want(tx)
+			weight += job.weight
 		}
+		tx.expected = min(weight, batchWeight)
 		tx.begin()
 		for _, job := range batch {
 			job.err = job.decide(tx)

@@ -2,33 +2,43 @@ package journal
 
 import (
 	"context"
+	"sync"
 )
 
 type question struct {
 	hash   int64
-	unused chan bool
+	unused bool
+	done   sync.WaitGroup
 }
 
-// KeyUnused reports whether the request certainly has not succeeded before, on
-// any replica. A module asks before it refuses from memory, so that a winner
-// who retries never hears a refusal. One query serves all who are waiting.
-func (j *Journal) KeyUnused(ctx context.Context) bool {
+// MayRefuse reports whether a module may refuse a request from what it holds in
+// memory: that is fresh, and the request has not succeeded before on any replica.
+// So a winner who retries never hears a refusal. One look serves all who are waiting.
+func (j *Journal) MayRefuse(ctx context.Context) bool {
 	key := KeyOf(ctx)
 	if !j.InTouch() {
 		return false // memory is in doubt, so the writer must answer
 	} else if key.IsZero() {
 		return true
 	}
-	q := &question{hash: key.hash, unused: make(chan bool, 1)}
-	select {
-	case j.questions <- q:
-	default:
+	q := &question{hash: key.hash}
+	if q.done.Add(1); !j.ask(q) {
+		return false
+	}
+	q.done.Wait()
+	return q.unused
+}
+
+func (j *Journal) ask(q *question) bool {
+	j.gate.RLock()
+	defer j.gate.RUnlock()
+	if j.closed {
 		return false
 	}
 	select {
-	case unused := <-q.unused:
-		return unused
-	case <-j.stopped:
+	case j.questions <- q:
+		return true
+	default:
 		return false
 	}
 }
@@ -45,8 +55,10 @@ func (j *Journal) answer(ctx context.Context) {
 		}
 		used, err := j.mayHold(ctx, hashes)
 		for _, q := range questions {
-			q.unused <- err == nil && used[q.hash] == nil
+			q.unused = err == nil && used[q.hash] == nil
+			q.done.Done()
 		}
+		letJoin(j.questions)
 	}
 }
 
