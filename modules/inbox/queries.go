@@ -94,19 +94,20 @@ func countReaders(ctx context.Context, db bun.IDB, m *message.Message) (n int64,
 	if m.Place == 0 {
 		return 0, nil
 	}
-	passed := db.NewSelect().TableExpr("inbox_spans AS s").ColumnExpr("count(*)").
-		Where("s.segment = ? AND s.through_place >= ? AND s.after_place < ? AND s.at < ?", m.Segment, m.Place, m.Place, endOf(m.ExpiresAt))
+	const passed = "SELECT count(*) FROM inbox_spans AS s WHERE s.segment = ? AND s.through_place >= ? AND s.after_place < ? AND s.at < ? AND s.position < ?"
+	withdrawn := int64(never)
 	if m.Withdrawn {
-		passed.Where("s.position < ?", m.Changed)
+		withdrawn = m.Changed
 	}
+	args := []any{m.Segment, m.Place, m.Place, endOf(m.ExpiresAt), withdrawn}
+	var q *database.Statement
 	if m.Broadcast() {
-		marked := marks.From(db).ColumnExpr("count(*)").Where("message_id = ? AND mark = ?", m.MessageID, mailbox.Read)
-		passed.Where("s.user_id NOT IN (?)", marks.From(db).Column("user_id").Where("message_id = ?", m.MessageID))
-		err = db.NewRaw("SELECT (?) + (?)", marked, passed).Scan(ctx, &n)
-		return n, err
+		q = database.SQL("SELECT ("+passed+" AND s.user_id NOT IN (SELECT user_id FROM inbox_marks WHERE message_id = ?))"+
+			" + (SELECT count(*) FROM inbox_marks WHERE message_id = ? AND mark = ?)", append(args, m.MessageID, m.MessageID, mailbox.Read)...)
+	} else {
+		q = database.SQL("SELECT count(*) FROM inbox_copies AS c WHERE (c.mark = 0 AND ("+passed+" AND s.user_id = c.user_id) > 0 OR c.mark = ?)"+
+			" AND c.id BETWEEN ? AND ?", append(args, mailbox.Read, m.MessageID, copyID(m.MessageID, len(m.UserIDs)-1))...)
 	}
-	err = db.NewSelect().TableExpr("inbox_copies AS c").ColumnExpr("count(*)").
-		Where("c.id BETWEEN ? AND ?", m.MessageID, copyID(m.MessageID, len(m.UserIDs)-1)).
-		Where("c.mark = ? OR (c.mark = 0 AND (?) > 0)", mailbox.Read, passed.Where("s.user_id = c.user_id")).Scan(ctx, &n)
+	err = database.Read{Query: q, Scan: database.One(&n)}.Run(ctx, db)
 	return n, err
 }

@@ -25,7 +25,7 @@ func (c *Consumer) Checkpoint(ctx context.Context) (int64, error) {
 }
 
 func (c *Consumer) checkpoint(ctx context.Context, db bun.IDB) (position int64, err error) {
-	err = c.checkpointInto(&position).Run(c.Owner.DB.Brief(ctx), db)
+	err = c.checkpointInto(&position).Run(ctx, db)
 	return position, err
 }
 

@@ -37,6 +37,7 @@ type Consumer struct {
 	checkpoints, parked *database.Table
 	log                 *slog.Logger
 	pages               backlog
+	announced           atomic.Int64 // the highest head on any page
 	wake                chan struct{}
 	halted              atomic.Pointer[string]
 }
@@ -61,6 +62,7 @@ func (b *Bus) Consume(ctx context.Context, owner, source *journal.Journal, start
 
 func (c *Consumer) offer(p page) {
 	c.pages.add(p)
+	c.announced.Store(max(c.announced.Load(), p.Position))
 	nudge(c.wake)
 }
 
@@ -82,7 +84,7 @@ func (c *Consumer) run(ctx context.Context) {
 			} else if reason == nil {
 				c.log.Warn("consumer is waiting out a fault", "error", err)
 			}
-			pause(ctx, retryAfter)
+			_ = clock.Pause(ctx, retryAfter)
 		}
 	}
 }
@@ -115,7 +117,7 @@ func (c *Consumer) catchUp(ctx context.Context) error {
 		if yielded {
 			yield(ctx, c.Source)
 		}
-		if !yielded && events[len(events)-1].Position >= head.Position {
+		if !yielded && events[len(events)-1].Position >= min(head.Position, c.announced.Load()) {
 			return nil // anything newer brings a page of its own
 		}
 	}
@@ -125,7 +127,7 @@ func (c *Consumer) catchUp(ctx context.Context) error {
 // yield waits while buyers queue for a writer, but only for so long.
 func yield(ctx context.Context, source *journal.Journal) {
 	const step = 10 * time.Millisecond
-	for waited := time.Duration(0); waited < yieldFor && source.Busy() && pause(ctx, step); {
+	for waited := time.Duration(0); waited < yieldFor && source.Busy() && clock.Pause(ctx, step) == nil; {
 		waited += step
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ThreeDotsLabs/watermill-redisstream/pkg/redisstream"
 	"github.com/ThreeDotsLabs/watermill/message"
 
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/redis"
@@ -16,6 +17,8 @@ import (
 
 const (
 	heartbeat = time.Second
+	// Each page costs every consumer a commit, so what follows one closely is gathered into the next.
+	pageGap = 5 * time.Millisecond
 	// A stream's length counts pages, so these two bound its memory. More than
 	// fits a page is announced by its head alone, and read from the log.
 	streamPages  = 32
@@ -91,7 +94,9 @@ func (p *publisher) run(ctx context.Context) {
 			p.bus.log.Info("Redis is back", "module", p.source.Module)
 		}
 		failing = err != nil
-		yield(ctx, p.source)
+		if clock.Pause(ctx, pageGap) == nil {
+			yield(ctx, p.source)
+		}
 	}
 }
 
@@ -99,15 +104,5 @@ func nudge(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
-	}
-}
-
-// pause waits, and reports whether ctx is still live.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

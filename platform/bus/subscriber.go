@@ -7,6 +7,7 @@ import (
 	"github.com/ThreeDotsLabs/watermill-redisstream/pkg/redisstream"
 	"github.com/ThreeDotsLabs/watermill/message"
 
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/redis"
 )
 
@@ -23,7 +24,7 @@ func (b *Bus) subscribe(ctx context.Context, c *Consumer) {
 		if err := b.listen(ctx, c); err != nil {
 			c.log.Debug("cannot subscribe", "error", err)
 		}
-		if !pause(ctx, resubscribe) {
+		if clock.Pause(ctx, resubscribe) != nil {
 			return
 		}
 	}

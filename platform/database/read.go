@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"reflect"
@@ -91,11 +92,13 @@ func spell(q Query, d schema.Dialect) (text string, args []any, err error) {
 	return string(whole), nil, err
 }
 
-// Run runs a Read on a DB, one of its pools or a Tx.
+// Run runs a Read on a DB, one of its pools or a Tx. It must be short, since SQLite will not stop it.
 func (r Read) Run(ctx context.Context, db bun.IDB) error {
 	text, args, err := spell(r.Query, db.Dialect())
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
+	} else if db.Dialect().Name() == bundialect.SQLite {
+		ctx = sqliteDialect{}.brief(ctx)
 	}
 	rows, err := unwrap(db).QueryContext(ctx, text, args...)
 	if err != nil {

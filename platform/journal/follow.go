@@ -114,7 +114,7 @@ func (j *Journal) look() {
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
 	seen, began := j.Mark(), time.Now()
-	h, err := j.readHead(j.DB.Brief(ctx), j.DB.Reserved)
+	h, err := j.readHead(ctx, j.DB.Reserved)
 	if err == nil && (j.view.doubted.Swap(false) || h.Position < seen.Position) {
 		h, err = j.renew(ctx, nil)
 	}

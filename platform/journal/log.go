@@ -113,7 +113,7 @@ const maxReadBytes = 16 << 20
 // Read returns events, oldest first, without decoding them. Only an empty
 // result shows that there are no more.
 func (j *Journal) Read(ctx context.Context, f Filter) ([]event.Event, error) {
-	return j.read(j.DB.Brief(ctx), j.DB, f)
+	return j.read(ctx, j.DB, f)
 }
 
 func (j *Journal) read(ctx context.Context, db bun.IDB, f Filter) (found []event.Event, err error) {
@@ -154,7 +154,7 @@ func (j *Journal) read(ctx context.Context, db bun.IDB, f Filter) (found []event
 
 // ReadFacts is Read with each event's Fact decoded.
 func (j *Journal) ReadFacts(ctx context.Context, f Filter) ([]event.Event, error) {
-	return j.readFacts(j.DB.Brief(ctx), j.DB, f)
+	return j.readFacts(ctx, j.DB, f)
 }
 
 func (j *Journal) readFacts(ctx context.Context, db bun.IDB, f Filter) ([]event.Event, error) {

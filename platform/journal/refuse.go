@@ -65,7 +65,7 @@ func (j *Journal) answer(ctx context.Context) {
 func (j *Journal) mayHold(ctx context.Context, terms []int64) (map[int64][]int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	ctx, db, packs := j.DB.Brief(ctx), j.DB.Reserved, map[int64][]int64{}
+	db, packs := j.DB.Reserved, map[int64][]int64{}
 	h, err := j.readHead(ctx, db)
 	if err == nil {
 		err = j.indexedInto(terms, packs).Run(ctx, db)

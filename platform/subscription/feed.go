@@ -64,7 +64,7 @@ func (f *feed) run(ctx context.Context) (err error) {
 		if head := f.source.Mark().Position; f.done < head {
 			err = f.sendPage(ctx)
 		} else if err = f.save(); err == nil {
-			err = pause(ctx, lookEvery)
+			err = clock.Pause(ctx, lookEvery)
 		}
 		if err == nil && f.done > f.source.Mark().Position {
 			// Either this replica has yet to hear of those events, or the database was restored.
@@ -118,7 +118,7 @@ func (f *feed) send(ctx context.Context, e *event.Event) error {
 		case wait == firstWait:
 			f.log.Warn("the receiver is failing; its events wait in the log", "position", e.Position, "error", outcome.Error)
 		}
-		if err := errors.Join(f.save(), pause(ctx, max(wait, outcome.RetryAfter))); err != nil {
+		if err := errors.Join(f.save(), clock.Pause(ctx, max(wait, outcome.RetryAfter))); err != nil {
 			return err
 		}
 	}

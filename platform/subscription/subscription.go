@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/journal"
 )
 
@@ -49,7 +50,7 @@ func (s *Set) Run(ctx context.Context) {
 			}
 			return group.Wait()
 		})
-		if pause(ctx, time.Second) != nil {
+		if clock.Pause(ctx, time.Second) != nil {
 			return
 		}
 		s.log.Warn("event webhooks are starting again", "error", err)
@@ -66,12 +67,4 @@ func (s *Set) Lags(ctx context.Context, tell func(name, module string, lag int64
 		tell(f.name, f.source.Module, max(f.source.Mark().Position-done, 0))
 	}
 	return nil
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return ctx.Err()
 }
