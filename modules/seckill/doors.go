@@ -39,10 +39,12 @@ type doors struct {
 
 type door struct {
 	sale     *sale.Sale // nil while loading
-	buyers   map[uint64]struct{}
 	position int64
 	missed   []event.Event // while loading
-	tooLarge bool          // it stays empty, so that it is not loaded again
+	// Buyers are those that byBuyer had at that position, and the hashes of later ones.
+	early  func(userID string) bool
+	later  map[uint64]struct{}
+	buyers int
 }
 
 func newDoors(h *host.Host) *doors {
@@ -60,13 +62,16 @@ func (d *doors) refusal(saleID string, cart sale.Cart, now clock.Time) error {
 	if door == nil || door.sale == nil {
 		return nil
 	}
-	if _, known := door.buyers[maphash.String(d.seed, cart.UserID)]; known {
+	if _, known := door.later[maphash.String(d.seed, cart.UserID)]; known {
 		return nil
 	}
 	if due := door.sale.QueueDueAt(); due != 0 && due <= now {
 		return nil // the queue is about to move, which may change the answer
 	}
-	return door.sale.Refusal(cart, now)
+	if refusal := door.sale.Refusal(cart, now); refusal != nil && !door.early(cart.UserID) {
+		return refusal
+	}
+	return nil
 }
 
 // crowdRefusals are those that everyone who comes next is likely to hear too.
@@ -106,19 +111,14 @@ func (d *doors) load(ctx context.Context, saleID string) {
 		return
 	}
 
-	loaded := door{buyers: map[uint64]struct{}{}}
+	loaded := door{later: map[uint64]struct{}{}}
 	at, err := d.journal.Snapshot(ctx, func(ctx context.Context, db bun.IDB) (err error) {
-		if loaded.sale, err = sales.Find(ctx, db, saleID); err != nil {
-			return err
-		}
-		var buyers []string
-		err = reservations.From(db).Column("user_id").Where("sale_id = ?", saleID).Limit(maxDoorBuyers/2).Scan(ctx, &buyers)
-		loaded.tooLarge = len(buyers) == maxDoorBuyers/2
-		for _, buyer := range buyers {
-			loaded.buyers[maphash.String(d.seed, buyer)] = struct{}{}
-		}
+		loaded.sale, err = sales.Find(ctx, db, saleID)
 		return err
 	})
+	if err == nil {
+		loaded.early, loaded.buyers, err = byBuyer.Members(ctx, d.journal, saleID)
+	}
 
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -129,12 +129,8 @@ func (d *doors) load(ctx context.Context, saleID string) {
 		delete(d.bySale, saleID)
 		return
 	}
-	if loaded.tooLarge {
-		d.bySale[saleID] = &door{tooLarge: true}
-		return
-	}
 	loaded.position = at.Position
-	d.bySale[saleID], d.buyers = &loaded, d.buyers+len(loaded.buyers)
+	d.bySale[saleID], d.buyers = &loaded, d.buyers+loaded.buyers
 	for i := range loading.missed {
 		d.follow(&loaded, &loading.missed[i])
 	}
@@ -155,7 +151,6 @@ func (d *doors) Advance(batch []event.Event) {
 
 func (d *doors) follow(door *door, e *event.Event) {
 	switch {
-	case door.tooLarge:
 	case door.sale == nil:
 		door.missed = append(door.missed, *e)
 	case e.Position > door.position:
@@ -170,9 +165,8 @@ func (d *doors) follow(door *door, e *event.Event) {
 }
 
 func (d *doors) know(door *door, userID string) {
-	before := len(door.buyers)
-	door.buyers[maphash.String(d.seed, userID)] = struct{}{}
-	d.buyers += len(door.buyers) - before
+	door.later[maphash.String(d.seed, userID)] = struct{}{}
+	door.buyers, d.buyers = door.buyers+1, d.buyers+1
 }
 
 func (d *doors) trim() {
@@ -180,7 +174,7 @@ func (d *doors) trim() {
 		if len(d.bySale) <= maxDoors && d.buyers <= maxDoorBuyers {
 			return
 		}
-		d.buyers -= len(door.buyers)
+		d.buyers -= door.buyers
 		delete(d.bySale, saleID)
 	}
 }

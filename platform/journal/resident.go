@@ -122,6 +122,16 @@ func (r *Resident[K, S]) holds(s *S, m membership) bool {
 	return membership{group, member} == m
 }
 
+// Members returns a test that is true of every member that a group had before
+// the call, and how many rows it keeps in memory. It may be true of others.
+func (r *Resident[K, S]) Members(ctx context.Context, j *Journal, group string) (has func(member string) bool, rows int, err error) {
+	roll := r.rolls(j).of(group, j.Mark().Epoch)
+	err = roll.share(ctx, j.DB)
+	roll.mu.Lock()
+	defer roll.mu.Unlock()
+	return func(member string) bool { return roll.keys(member) != nil }, roll.size, err
+}
+
 // List returns the chosen rows of a member, outside a batch.
 func (r *Resident[K, S]) List(ctx context.Context, j *Journal, group, member string, narrow Narrow) ([]*S, error) {
 	roll := r.rolls(j).of(group, j.Mark().Epoch)
