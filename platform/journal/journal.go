@@ -80,6 +80,7 @@ type Journal struct {
 	deadlines map[*database.Table][]deadline
 
 	stop    context.CancelFunc
+	leave   func()
 	running sync.WaitGroup
 	gate    sync.RWMutex // held while joining a queue, so that nothing joins once closed is set
 	closed  bool
@@ -111,10 +112,14 @@ func Attach(db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) *
 // Open brings the module's tables up to date and starts its writer.
 func Open(ctx context.Context, db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) (*Journal, error) {
 	j, module := Attach(db, schema, now, log), schema.Events.Module
-	if err := db.Exclusive(ctx, module, func() error { return j.migrate(ctx) }); err != nil {
-		return nil, fmt.Errorf("open %s: %w", module, err)
+	err := db.Exclusive(ctx, module, func() error { return j.migrate(ctx) })
+	if err == nil {
+		_, err = j.Refresh()
 	}
-	if _, err := j.Refresh(); err != nil {
+	if err == nil {
+		j.leave, err = db.Attend(ctx)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", module, err)
 	}
 	ctx, j.stop = context.WithCancel(context.Background())
@@ -131,6 +136,7 @@ func (j *Journal) Close() {
 	j.gate.Unlock()
 	j.stop()
 	j.running.Wait()
+	j.leave()
 }
 
 // OnCommit calls fn with each batch that this process commits, and the head

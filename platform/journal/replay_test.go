@@ -136,3 +136,10 @@ func TestAsOfGivesARowAtAPositionOrTime(t *testing.T) {
 	require.NoError(t, err)
 	require.Empty(t, past.Rows)
 }
+
+func TestAToolTakesTurnsOnlyBesideAServerOnSQLite(t *testing.T) {
+	shop, j := startGame(t)
+	require.Equal(t, j.DB.Product() == database.SQLite, j.DB.Crowded())
+	shop.Stop()
+	require.False(t, j.DB.Crowded())
+}

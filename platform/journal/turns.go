@@ -17,7 +17,7 @@ const (
 	maxTurns    = 10
 )
 
-func (j *Journal) takesTurns(polite bool) bool { return polite && j.DB.Product() == database.SQLite }
+func (j *Journal) takesTurns(polite bool) bool { return polite && j.DB.Crowded() }
 
 // turn runs a tool's write, again if it loses a fight for a lock. A polite one
 // then stays away until a waiting server has had its next look at the lock.
