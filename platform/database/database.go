@@ -15,26 +15,29 @@ import (
 type Config struct {
 	DataDir string `name:"data-dir" default:"./data" placeholder:"DIR" help:"Folder for the SQLite files and the generated API key."`
 	URL     string `name:"database" placeholder:"URL" help:"postgres://… or mysql://…; SQLite in the data dir if not set."`
+	// Watch is for tests.
+	Watch Watcher `kong:"-"`
 }
 
 // Store is a deployment's SQL storage: one server database, or a folder of
 // SQLite files.
 type Store struct {
 	dir    string
+	watch  Watcher
 	server *DB
 	files  map[string]*DB
 }
 
 // Open connects to the store. The function that it returns closes it.
 func Open(ctx context.Context, cfg Config) (*Store, func(), error) {
-	s := &Store{dir: cfg.DataDir, files: map[string]*DB{}}
+	s := &Store{dir: cfg.DataDir, watch: cfg.Watch, files: map[string]*DB{}}
 	var err error
 	switch scheme, _, _ := strings.Cut(cfg.URL, "://"); {
 	case cfg.URL == "":
 	case scheme == "postgres" || scheme == "postgresql":
-		s.server, err = openPostgres(cfg.URL)
+		s.server, err = openPostgres(cfg.URL, cfg.Watch)
 	case scheme == "mysql" || scheme == "mariadb":
-		s.server, err = openMySQL(cfg.URL)
+		s.server, err = openMySQL(cfg.URL, cfg.Watch)
 	default:
 		err = errors.New("expected a postgres:// or mysql:// URL")
 	}
@@ -58,7 +61,7 @@ func (s *Store) For(owner string) (*DB, error) {
 		return s.server, nil
 	}
 	if s.files[owner] == nil {
-		db, err := openSQLite(s.dir, owner)
+		db, err := openSQLite(s.dir, owner, s.watch)
 		if err != nil {
 			return nil, fmt.Errorf("--data-dir: %w", err)
 		}

@@ -11,11 +11,10 @@ import (
 	"time"
 
 	"github.com/go-sql-driver/mysql"
-	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/mysqldialect"
 )
 
-func openMySQL(raw string) (*DB, error) {
+func openMySQL(raw string, watch Watcher) (*DB, error) {
 	cfg, err := mysqlConfig(raw)
 	if err != nil {
 		return nil, err
@@ -36,7 +35,7 @@ func openMySQL(raw string) (*DB, error) {
 	}
 	writers := sql.OpenDB(writerConnector)
 	writers.SetConnMaxIdleTime(2 * time.Second)
-	return newDB(bun.NewDB(sql.OpenDB(connector), mysqldialect.New()), bun.NewDB(writers, mysqldialect.New()), mySQL{}, 12), nil
+	return newDB(watch.pool(sql.OpenDB(connector), mysqldialect.New()), watch.pool(writers, mysqldialect.New()), mySQL{}, 12), nil
 }
 
 func mysqlConfig(raw string) (*mysql.Config, error) {

@@ -22,7 +22,7 @@ const postgresSession = `SET enable_seqscan = off; SET jit = off; SET standard_c
 const postgresWriter = `SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s'; SET lock_timeout = '15s';
 SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
-func openPostgres(url string) (*DB, error) {
+func openPostgres(url string, watch Watcher) (*DB, error) {
 	cfg, err := pgx.ParseConfig(url)
 	if err != nil {
 		// The parser's message can hold the password.
@@ -34,7 +34,7 @@ func openPostgres(url string) (*DB, error) {
 		cfg.ConnectTimeout = 5 * time.Second
 	}
 	open := func(setup string) *bun.DB {
-		return bun.NewDB(stdlib.OpenDB(*cfg, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		return watch.pool(stdlib.OpenDB(*cfg, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 			return conn.PgConn().Exec(ctx, setup).Close()
 		})), pgdialect.New())
 	}

@@ -29,15 +29,12 @@ func (postgres) read(ctx context.Context, tx *Tx, before []string, reads []Read)
 		steps = append(steps, step{text: statement, kept: true})
 	}
 	for _, r := range reads {
-		if s, kept := r.Query.(*Statement); kept {
-			steps = append(steps, step{text: s.forPostgres(), params: parameters(s.args), kept: true, scan: r.Scan})
-			continue
-		}
-		text, _, err := spell(r.Query, tx.Dialect())
+		text, args, err := spell(r.Query, tx.Dialect())
 		if err != nil {
 			return err
 		}
-		steps = append(steps, step{text: text, scan: r.Scan})
+		_, kept := r.Query.(*Statement)
+		steps = append(steps, step{text: text, params: parameters(args), kept: kept, scan: r.Scan})
 	}
 	_, err := pipe(ctx, tx, steps)
 	return err

@@ -84,12 +84,18 @@ func (s *Statement) forPostgres() string {
 func spell(q Query, d schema.Dialect) (text string, args []any, err error) {
 	switch s, kept := q.(*Statement); {
 	case kept && d.Name() == bundialect.SQLite:
-		return forSQLite.Replace(s.text), s.argsWith(jsonArray), nil
+		text, args = forSQLite.Replace(s.text), s.argsWith(jsonArray)
 	case kept && d.Name() == bundialect.PG:
-		return s.forPostgres(), append([]any{pgx.QueryExecModeCacheStatement}, s.args...), nil
+		text, args = s.forPostgres(), s.args
+	default:
+		whole, err := q.AppendQuery(schema.NewQueryGen(d), nil)
+		if err != nil {
+			return "", nil, err
+		}
+		text = string(whole)
 	}
-	whole, err := q.AppendQuery(schema.NewQueryGen(d), nil)
-	return string(whole), nil, err
+	show(d, text, args)
+	return text, args, nil
 }
 
 // Run runs a Read on a DB, one of its pools or a Tx. It must be short, since SQLite will not stop it.
@@ -99,6 +105,8 @@ func (r Read) Run(ctx context.Context, db bun.IDB) error {
 		return err
 	} else if db.Dialect().Name() == bundialect.SQLite {
 		ctx = sqliteDialect{}.brief(ctx)
+	} else if args != nil { // only PostgreSQL is left with any
+		args = append([]any{pgx.QueryExecModeCacheStatement}, args...)
 	}
 	rows, err := unwrap(db).QueryContext(ctx, text, args...)
 	if err != nil {

@@ -21,7 +21,7 @@ import (
 // none, SQLite keeps to fsync.
 var useFdatasync = sync.OnceFunc(func() { _, _ = sqlite.Fdatasync(true) })
 
-func openSQLite(dir, owner string) (*DB, error) {
+func openSQLite(dir, owner string, watch Watcher) (*DB, error) {
 	useFdatasync()
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func openSQLite(dir, owner string) (*DB, error) {
 		query := url.Values{"_pragma": append([]string{"busy_timeout(15000)"}, pragmas...)}
 		dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
 		connector, _ := sqlite.NewConnector(dsn.String()) // fails only for a malformed query
-		return bun.NewDB(sql.OpenDB(keepingConnector{connector}), sqlitedialect.New())
+		return watch.pool(sql.OpenDB(keepingConnector{connector}), sqlitedialect.New())
 	}
 	// A long WAL lets one checkpoint cover many rewrites of an index page. An insert
 	// of many rows keeps a journal of its own, which would otherwise go to a file.
