@@ -15,9 +15,6 @@ import (
 // Proxies close a connection that is silent for a minute.
 const heartbeat = 15 * clock.Second
 
-// The last of these turns off nginx's buffering.
-var streamHeaders = map[string]string{"Content-Type": "text/event-stream", "Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-
 // session is one open stream.
 type session struct {
 	*module
@@ -59,7 +56,7 @@ func (m *module) stream(ctx context.Context, in *struct {
 		return nil, err
 	}
 	s := &session{module: m, user: in.User, segments: segments, sent: min(int64(after), head.Position)}
-	return web.Stream(streamHeaders, s.run), nil
+	return web.Events(s.run), nil
 }
 
 func (s *session) run(ctx context.Context, out *web.Writer) error {

@@ -44,12 +44,13 @@ type API struct {
 	log     *slog.Logger
 	closing chan struct{}
 	bodies  *semaphore.Weighted
+	sources *semaphore.Weighted // of events, whose connections fasthttp no longer counts
 }
 
 // New makes an API with no routes but its OpenAPI document.
 func New(cfg Config, guard *access.Guard, log *slog.Logger) *API {
 	a := &API{cfg: cfg, pages: http.NewServeMux(), guard: guard, log: log, closing: make(chan struct{}), bodies: semaphore.NewWeighted(maxBodiesBytes)}
-	a.router = a.newRouter()
+	a.router, a.sources = a.newRouter(), semaphore.NewWeighted(maxConnections)
 	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
 	schemas.RegisterTypeAlias(reflect.TypeFor[clock.Time](), reflect.TypeFor[time.Time]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[jsontext.Value](), reflect.TypeFor[map[string]any]())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/negotiation"
+	"github.com/goccy/go-json/v2"
 )
 
 const (
@@ -39,6 +40,14 @@ func HandleExport[In, Out any](routes *Routes, pattern, summary string,
 			return export(ctx, in)
 		}
 		out, err := list(ctx, in)
-		return Stream(map[string]string{"Content-Type": jsonType}, func(_ context.Context, w *Writer) error { return marshal(w, &out) }), err
+		if err != nil {
+			return nil, err
+		}
+		body, err := json.Marshal(&out)
+		return &Streamed{Body: func(h huma.Context) {
+			c := requestOf(h.Context()).fast
+			c.SetContentType(jsonType)
+			c.Response.SetBodyRaw(body)
+		}}, err
 	}, options...)
 }

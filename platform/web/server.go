@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -44,10 +45,14 @@ func (a *API) newRouter() *router.Router {
 		writeProblem(c, problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "This route does not take that method; see the Allow header."))
 	}
 	r.PanicHandler = func(c *fasthttp.RequestCtx, cause any) {
-		a.log.Error("panic in a request", "panic", cause, "stack", string(debug.Stack()))
+		a.logPanic(cause)
 		writeProblem(c, errInternal)
 	}
 	return r
+}
+
+func (a *API) logPanic(cause any) {
+	a.log.Error("panic in a request", "panic", cause, "stack", string(debug.Stack()))
 }
 
 func unreadable(c *fasthttp.RequestCtx, err error) {
@@ -80,6 +85,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener) error {
 		NoDefaultServerHeader:        true,
 		NoDefaultContentType:         true,
 		LazyRequestTime:              true,
+		KeepHijackedConns:            true,
 		CloseOnShutdown:              true,
 	}
 	listener = netutil.LimitListener(persistent{listener}, connectionLimit())
@@ -94,7 +100,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener) error {
 	close(a.closing)
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
-	if err := server.ShutdownWithContext(drain); !errors.Is(err, context.DeadlineExceeded) {
+	if err := cmp.Or(server.ShutdownWithContext(drain), a.sources.Acquire(drain, maxConnections)); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	a.log.Warn("leaving connections that did not finish in time")
