@@ -12,7 +12,7 @@ import (
 // counted but never touched give a small one room.
 const (
 	heapGrowth = 50 // percent
-	heapRoom   = 80 << 20
+	heapRoom   = 64 << 20
 )
 
 // withHeapRoom runs a server with the collector set for it, unless the operator has set it.

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 
 	"github.com/goccy/go-json/v2"
@@ -47,7 +48,7 @@ func countUnread(ctx context.Context, db bun.IDB, r *mailbox.Reader, now clock.T
 
 // readCopies takes clauses that begin with shown, and gives each copy its text.
 func readCopies(ctx context.Context, db bun.IDB, clauses string, args ...any) (found []*mailbox.Copy, err error) {
-	var own, first []byte
+	var own, first sql.RawBytes
 	err = database.Read{
 		Query: database.SQL("SELECT c.state, t.state FROM inbox_copies AS c LEFT JOIN inbox_copies AS t ON t.id = c.text_id"+clauses, args...),
 		Scan: database.Each(func() error {

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"math"
@@ -53,16 +54,17 @@ var errEnough = errors.New("enough")
 
 // packsWhere hands use the chosen packs, oldest first.
 func (j *Journal) packsWhere(ctx context.Context, db bun.IDB, use func([]event.Event) error, condition string, args ...any) error {
-	var row packRow
+	var position int64
+	var pack sql.RawBytes
 	return database.Read{
 		Query: database.SQL("SELECT position, pack FROM "+j.packs.Name+" WHERE "+condition+" ORDER BY position", args...),
 		Scan: database.Each(func() error {
-			events, err := event.Unpack(row.Pack)
-			if err != nil || lastOf(events) != row.Position {
-				return fmt.Errorf("%w: that of %s cannot be read at position %d; restore a backup", ErrDamaged, j.Module, row.Position)
+			events, err := event.Unpack(pack)
+			if err != nil || lastOf(events) != position {
+				return fmt.Errorf("%w: that of %s cannot be read at position %d; restore a backup", ErrDamaged, j.Module, position)
 			}
 			return use(events)
-		}, &row.Position, &row.Pack),
+		}, &position, &pack),
 	}.Run(ctx, db)
 }
 

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 
 	"github.com/goccy/go-json/v2"
@@ -60,7 +61,7 @@ func (t *Table[K, S]) Scan(ctx context.Context, db bun.IDB, q database.Query) (s
 }
 
 func statesInto[S any](q database.Query, states *[]*S) database.Read {
-	var data []byte
+	var data sql.RawBytes
 	return database.Read{Query: q, Scan: database.Each(func() error {
 		state := new(S)
 		if err := json.Unmarshal(data, state); err != nil {

@@ -69,7 +69,7 @@ func (s *source) serve(head []byte, write func(context.Context, *Writer) error) 
 	if s.chunked {
 		out.to = chunks{s.conn}
 	}
-	if s.req.pour(ctx, out, 2<<10, write) == nil && s.chunked {
+	if s.req.pour(ctx, out, 1<<10, write) == nil && s.chunked {
 		_, _ = out.Write(nil) // the last chunk; the connection closes either way
 	}
 }
