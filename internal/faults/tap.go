@@ -18,7 +18,8 @@ const (
 )
 
 var (
-	lockStatement   = regexp.MustCompile(`FOR UPDATE`)
+	// On PostgreSQL the lock is a prepared statement, sent in one packet with this BEGIN.
+	lockStatement   = regexp.MustCompile(`FOR UPDATE|BEGIN ISOLATION LEVEL READ COMMITTED`)
 	commitStatement = regexp.MustCompile(`COMMIT(\x00|$)`)
 )
 

@@ -2,7 +2,6 @@ package seckill
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/shopbell/shopbell/modules/seckill/events"
 	"github.com/shopbell/shopbell/modules/seckill/internal/sale"
@@ -48,13 +47,8 @@ type Outcome struct {
 // bought is the reply to a purchase.
 type bought Outcome
 
-// HTTPStatus implements web.Statused.
-func (b bought) HTTPStatus() int {
-	if b.Status == sale.Waiting {
-		return http.StatusAccepted
-	}
-	return http.StatusCreated
-}
+// Deferred implements web.Deferrable.
+func (b bought) Deferred() bool { return b.Status == sale.Waiting }
 
 func reserve(saleID string, cart sale.Cart) journal.Command[bought] {
 	return journal.Command[bought]{

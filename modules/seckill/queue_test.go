@@ -106,3 +106,9 @@ func TestReplicasShareOneQueue(t *testing.T) {
 		require.EqualValues(t, max(20-i, 0), r.Get("place").Int(), r.Raw)
 	}
 }
+
+func TestTheAPIReferenceHasTheQueuedReply(t *testing.T) {
+	replies := open(t, nil, item("a", 1, 1)).Get("/openapi.json").Get(`paths./v1/seckill/sales/\{id\}/reservations.post.responses`).Map()
+	require.JSONEq(t, replies["201"].Get("content").Raw, replies["202"].Get("content").Raw)
+	require.Contains(t, replies, "default")
+}

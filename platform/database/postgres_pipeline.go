@@ -26,7 +26,7 @@ var binaryFormat = []int16{pgtype.BinaryFormatCode}
 func (postgres) read(ctx context.Context, tx *Tx, before []string, reads []Read) error {
 	steps := make([]step, 0, len(before)+len(reads))
 	for _, statement := range before {
-		steps = append(steps, step{text: statement, kept: true})
+		steps = append(steps, step{text: statement})
 	}
 	for _, r := range reads {
 		text, args, err := spell(r.Query, tx.Dialect())
@@ -51,7 +51,7 @@ func (postgres) write(ctx context.Context, tx *Tx, writes []Write, commit bool) 
 		steps = append(steps, step{text: w.insertInto() + unnest(w.Table) + w.onConflict(), params: columns, kept: true, failed: w.failed})
 	}
 	if commit {
-		steps = append(steps, step{text: "COMMIT", kept: true})
+		steps = append(steps, step{text: "COMMIT"})
 	}
 	tag, err := pipe(ctx, tx, steps)
 	if err == nil && commit && tag.String() != "COMMIT" {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -49,8 +50,8 @@ func MaxBody(bytes int64) Option { return func(r *route) { r.op.MaxBodyBytes = b
 // Operation changes whatever else huma knows of a route.
 func Operation(change func(*huma.Operation)) Option { return func(r *route) { change(&r.op) } }
 
-// Statused is a reply that chooses its own status.
-type Statused interface{ HTTPStatus() int }
+// Deferrable is a reply that is sent as 202 when its work has yet to be done.
+type Deferrable interface{ Deferred() bool }
 
 type reply[Out any] struct {
 	Status int
@@ -60,18 +61,21 @@ type reply[Out any] struct {
 // Handle adds a route, such as "POST /sales/{id}/stock", that answers with JSON.
 // In is a huma input: fields tagged path or query, and a Body.
 func Handle[In, Out any](routes *Routes, pattern, summary string, handler func(context.Context, *In) (Out, error), options ...Option) {
-	status := http.StatusOK
-	options = append(options, func(r *route) { status = r.op.DefaultStatus })
-	_, chooses := any(*new(Out)).(Statused)
+	status, responses := http.StatusOK, map[string]*huma.Response{}
+	_, deferrable := any(*new(Out)).(Deferrable)
+	options = append(options, func(r *route) { status, r.op.Responses = r.op.DefaultStatus, responses })
 	HandleRaw(routes, pattern, summary, func(ctx context.Context, in *In) (*reply[Out], error) {
 		out, err := handler(ctx, in)
 		if err != nil {
 			return nil, err
-		} else if chooses {
-			return &reply[Out]{any(out).(Statused).HTTPStatus(), out}, nil
+		} else if deferrable && any(out).(Deferrable).Deferred() {
+			return &reply[Out]{http.StatusAccepted, out}, nil
 		}
 		return &reply[Out]{status, out}, nil
 	}, options...)
+	if deferrable {
+		responses["202"] = &huma.Response{Description: http.StatusText(http.StatusAccepted), Content: responses[strconv.Itoa(status)].Content}
+	}
 }
 
 // HandleRaw is Handle for a handler that returns a huma output, to set headers or to stream.
