@@ -138,4 +138,6 @@ func TestEventsAreListedTracedFollowedAndSent(t *testing.T) {
 	require.True(t, seen.Scan())
 	require.Equal(t, "cy", gjson.Get(seen.Text(), "data.user_id").Str)
 	require.NoError(t, follow.Wait())
+	// Following ends at --until, even if no later event comes.
+	runTool(t, 0, store, "events", "-f", "--until", "0s")
 }

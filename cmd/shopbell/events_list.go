@@ -51,12 +51,14 @@ func (l *eventsList) print(ctx context.Context, s *host.Storage) error {
 	if !l.JSON {
 		fmt.Fprintf(out, eventRow, "TIME", "POSITION", "TYPE", "STREAM", "CORRELATION", "DATA")
 	}
+	over := false
 	for printed := uint64(0); err == nil && (l.Limit == 0 || printed < l.Limit); {
 		var t *tail
 		if t, err = earliest(ctx, tails); t == nil {
-			if err = errors.Join(err, out.Flush()); err != nil || !l.Follow {
+			if err = errors.Join(err, out.Flush()); err != nil || !l.Follow || over {
 				return err
 			}
+			over = l.Until != 0 && clock.System() > clock.Time(l.Until) // after one more look
 			time.Sleep(2 * journal.PollEvery)
 			for _, t := range tails {
 				t.drained = false
@@ -122,6 +124,9 @@ func (l *eventsList) tails(ctx context.Context, s *host.Storage) (tails []*tail,
 
 // lastBefore finds a time's position by halving, since times have no index.
 func lastBefore(ctx context.Context, j *journal.Journal, at clock.Time) (int64, error) {
+	if at == 0 {
+		return 0, nil
+	}
 	c, err := j.Condition(ctx)
 	position := sort.Search(int(c.Position), func(after int) bool {
 		next, readErr := j.Read(ctx, journal.Filter{After: int64(after), Limit: 1})

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shopbell/shopbell"
-	"github.com/shopbell/shopbell/platform/deployment"
 	"github.com/shopbell/shopbell/platform/host"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/redis"
@@ -44,8 +43,8 @@ func (r *replay) Run(ctx context.Context, log *slog.Logger) error {
 		if err != nil {
 			return err
 		}
-		err = together(ctx, "replayed", journals, func(ctx context.Context, j *journal.Journal, how journal.Replay, _ func(string)) error {
-			return j.Replay(ctx, how)
+		err = together(ctx, "replayed", journals, func(ctx context.Context, j *journal.Journal, tell journal.Progress, _ func(string)) error {
+			return j.Replay(ctx, tell)
 		})
 		if err != nil || !refill {
 			return err
@@ -67,7 +66,7 @@ func (r *replay) redisAnswers(ctx context.Context, log *slog.Logger) (bool, erro
 	if r.Config.Platform.Redis.URL == "" {
 		return false, nil
 	}
-	server, release, err := redis.Open(r.Config.Platform.Redis, &deployment.Deployment{})
+	server, release, err := redis.Connect(r.Config.Platform.Redis)
 	if err != nil {
 		return false, err
 	}
@@ -81,8 +80,8 @@ func (r *replay) redisAnswers(ctx context.Context, log *slog.Logger) (bool, erro
 func verify(ctx context.Context, journals []*journal.Journal) error {
 	var mu sync.Mutex
 	differences := 0
-	err := together(ctx, "verified", journals, func(ctx context.Context, j *journal.Journal, how journal.Replay, say func(string)) error {
-		return j.Verify(ctx, how, func(d journal.Difference) {
+	err := together(ctx, "verified", journals, func(ctx context.Context, j *journal.Journal, tell journal.Progress, say func(string)) error {
+		return j.Verify(ctx, tell, func(d journal.Difference) {
 			mu.Lock()
 			defer mu.Unlock()
 			differences++
@@ -99,7 +98,7 @@ func verify(ctx context.Context, journals []*journal.Journal) error {
 
 // together works on all the modules at once, under one progress bar.
 func together(ctx context.Context, verb string, journals []*journal.Journal,
-	work func(ctx context.Context, j *journal.Journal, how journal.Replay, say func(string)) error,
+	work func(ctx context.Context, j *journal.Journal, tell journal.Progress, say func(string)) error,
 ) error {
 	var mu sync.Mutex
 	var done, total int64
@@ -115,12 +114,12 @@ func together(ctx context.Context, verb string, journals []*journal.Journal,
 	for _, j := range journals {
 		group.Go(func() error {
 			var at, head int64
-			err := work(ctx, j, journal.Replay{Polite: true, Progress: func(position, through int64) {
+			err := work(ctx, j, func(position, through int64) {
 				mu.Lock()
 				defer mu.Unlock()
 				done, total, at, head = done+position-at, total+through-head, position, through
 				bar.set(done, total)
-			}}, say)
+			}, say)
 			if err != nil {
 				return fmt.Errorf("%s: %w", j.Module, err)
 			}

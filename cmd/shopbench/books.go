@@ -89,3 +89,12 @@ func wantCounts(answer gjson.Result, want map[string]int) error {
 	}
 	return nil
 }
+
+func (s sale) countOrders(ctx context.Context, c *contestant) (orders int64, err error) {
+	if c.name == theRecipe {
+		books, err := c.get(ctx, "/books/"+s.id)
+		return books.Get("orders").Int(), err
+	}
+	err = c.each(ctx, "/v1/ordering/orders?sale_id="+s.id, func(gjson.Result) { orders++ })
+	return orders, err
+}

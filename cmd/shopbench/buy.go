@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	soldOutRate = "Sold-out answers/s"
-	winRate     = "Durable wins/s"
-	warmUpWins  = 2000
+	soldOutRate   = "Sold-out answers/s"
+	winRate       = "Durable wins/s"
+	completedRate = "Completed purchases/s"
+	warmUpWins    = 2000
 )
 
 // buyScenario sells out one hot sale, waits for the orders and messages, then turns latecomers away.
@@ -97,7 +98,7 @@ func (s *buyScenario) single(ctx context.Context, c *contestant, hot sale, recor
 	record(figure{name: hot.label(winRate)}, wins.Rate())
 	record(figure{name: hot.label("Win p50 in ms")}, milliseconds(wins.Percentile(50)))
 	record(figure{name: hot.label("Win p99 in ms")}, milliseconds(wins.Percentile(99)))
-	record(figure{name: hot.label("Completed purchases/s")}, float64(hot.stock)/completed.Seconds())
+	record(figure{name: hot.label(completedRate)}, float64(hot.stock)/completed.Seconds())
 	if c.name == theRecipe || hot.keyed {
 		return nil
 	}
@@ -105,12 +106,14 @@ func (s *buyScenario) single(ctx context.Context, c *contestant, hot sale, recor
 }
 
 func (s *buyScenario) batched(ctx context.Context, c *contestant, hot sale, record recorder) error {
-	wins, _, err := s.sell(ctx, c, hot.batchedWinners(s.BatchConnections, s.BatchSize))
+	wins, completed, err := s.sell(ctx, c, hot.batchedWinners(s.BatchConnections, s.BatchSize))
 	if err != nil {
 		return err
 	}
-	record(figure{name: hot.label("Wins/s through the batch route"), against: hot.label(winRate)},
+	record(figure{name: hot.label("Wins/s through the batch route, against single ones"), against: hot.label(winRate)},
 		float64(hot.stock)/wins.Elapsed.Seconds())
+	record(figure{name: hot.label("Completed purchases/s through the batch route"), against: hot.label(completedRate)},
+		float64(hot.stock)/completed.Seconds())
 	return nil
 }
 

@@ -16,7 +16,6 @@ import (
 const (
 	theRecipe     = "recipe"
 	stackEmbedded = "embedded"
-	stackPostgres = "postgres"
 	stackMariaDB  = "mariadb"
 )
 

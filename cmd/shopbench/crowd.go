@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
@@ -21,18 +22,23 @@ type crowd struct {
 
 	buyers, followers int // requests in flight: attempts, and each other kind
 
-	orders           []string // by attempt; empty for one that lost
-	won, seen, paid  chan int // attempts whose buyer is ready for the next step
-	polls            chan int
-	bought, polled   load.Result
-	waited, payments load.Result
-	read             load.Result
+	orders                 []string // by attempt; empty for one that lost
+	won, seen, paid, polls chan step
+	bought, polled         load.Result
+	waited, payments       load.Result
+	read                   load.Result
+}
+
+// step is an attempt whose buyer is ready for their next request. Its latency counts from then.
+type step struct {
+	attempt int
+	since   time.Time
 }
 
 // open makes the sale, and must come before run.
 func (w *crowd) open(ctx context.Context, c *contestant) error {
-	w.orders, w.polls = make([]string, w.attempts), make(chan int, w.attempts)
-	w.won, w.seen, w.paid = make(chan int, w.attempts), make(chan int, w.stock), make(chan int, w.stock)
+	w.orders, w.polls = make([]string, w.attempts), make(chan step, w.attempts)
+	w.won, w.seen, w.paid = make(chan step, w.attempts), make(chan step, w.stock), make(chan step, w.stock)
 	return w.openWith(ctx, c, object{"pay_within": longEnough})
 }
 
@@ -42,25 +48,26 @@ func (w *crowd) backlog() int { return len(w.won) + len(w.seen) + len(w.paid) }
 func (w *crowd) run(ctx context.Context, c client) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// follow sends a request for each of count attempts as it comes from one channel, and passes it on to another.
-	follow := func(result *load.Result, count int, from, to chan int, want string, build func(attempt int, r *load.Request)) {
-		attempts, expected := make([]int, count), expect(http.StatusOK, want)
+	follow := func(result *load.Result, count int, from, to chan step, want string, build func(attempt int, r *load.Request)) {
+		steps, took, expected := make([]step, count), make(load.Latencies, count), expect(http.StatusOK, want)
 		group.Go(func() (err error) {
 			*result, err = c.load(ctx, load.Job{
 				Connections: w.followers, Count: count,
 				Build: func(n int, r *load.Request) {
 					select {
-					case attempts[n] = <-from:
-						build(attempts[n], r)
+					case steps[n] = <-from:
+						build(steps[n].attempt, r)
 					case <-ctx.Done():
 					}
 				},
 				Check: func(n, status int, body []byte) error {
-					if to != nil {
-						to <- attempts[n]
+					if took[n] = time.Since(steps[n].since); to != nil {
+						to <- step{steps[n].attempt, time.Now()}
 					}
 					return expected(n, status, body)
 				},
 			})
+			result.Latencies = took
 			return err
 		})
 	}
@@ -90,13 +97,13 @@ func (w *crowd) buy(ctx context.Context, c client) (err error) {
 		Connections: w.buyers, Count: w.attempts, Rate: w.rate, Build: w.purchases(w.firstBuyer),
 		Check: func(n, status int, body []byte) error {
 			if w.pollEvery > 0 && n%w.pollEvery == 0 {
-				w.polls <- n
+				w.polls <- step{n, time.Now()}
 			}
 			if status != http.StatusCreated {
 				return soldOut(n, status, body)
 			}
 			w.orders[n] = gjson.GetBytes(body, "order_id").Str
-			w.won <- n
+			w.won <- step{n, time.Now()}
 			return held(n, status, body)
 		},
 	})

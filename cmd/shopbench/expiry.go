@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log"
 	"time"
+
+	"github.com/shopbell/shopbell/platform/clock"
 )
 
 const orderingPath = "/v1/ordering"
@@ -46,10 +48,8 @@ func (s *expiryScenario) measure(ctx context.Context, c *contestant, record reco
 		return fmt.Errorf("placing the orders took %s; raise --expire-after above that", took.Round(time.Second))
 	}
 	log.Printf("waiting %s for them to fall due", s.ExpireAfter)
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(s.ExpireAfter):
+	if err := clock.Pause(ctx, s.ExpireAfter); err != nil {
+		return err
 	}
 	if err := c.server.Start(); err != nil {
 		return err

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shopbell/shopbell/internal/launch"
@@ -78,19 +77,10 @@ func (s *failoverScenario) measure(ctx context.Context, c *contestant, record re
 		return err
 	}
 	orders, err := hot.countOrders(ctx, c)
-	count := func(name string, n int64) { record(figure{name: name, against: "nothing"}, float64(n)) }
+	count := func(name string, n int64) { record(figure{name: name, alone: true}, float64(n)) }
 	count("Units on sale", int64(s.Stock))
 	count("Buyers told that they won", won.Load())
 	count("Orders stored", orders)
 	count("Requests that failed", failed.Load())
 	return err
-}
-
-func (s sale) countOrders(ctx context.Context, c *contestant) (orders int64, err error) {
-	if c.name == theRecipe {
-		books, err := c.get(ctx, "/books/"+s.id)
-		return books.Get("orders").Int(), err
-	}
-	err = c.each(ctx, "/v1/ordering/orders?sale_id="+s.id, func(gjson.Result) { orders++ })
-	return orders, err
 }

@@ -54,7 +54,7 @@ func (t *inboxTour) broadcast() error {
 		return nil
 	}
 	megabytes, _, err := memory(t.c.server.Pid())
-	t.record(figure{name: name + ": the server's resident MB"}, megabytes)
+	t.record(figure{name: name + ": resident MB of a server started for them"}, megabytes)
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/shopbell/shopbell/internal/load"
+	"github.com/shopbell/shopbell/platform/clock"
 )
 
 // lateness reads the logs afterwards, so that watching does not slow what is watched.
@@ -24,9 +25,8 @@ func (s *notificationsScenario) lateness(t *tour) error {
 	if t.err != nil {
 		return t.err
 	}
-	select {
-	case <-time.After(time.Until(first.Add(time.Duration(count)*gap + time.Second))):
-	case <-t.ctx.Done():
+	if err := clock.Pause(t.ctx, time.Until(first.Add(time.Duration(count)*gap+time.Second))); err != nil {
+		return err
 	}
 	if err := t.c.settle(t.ctx); err != nil {
 		return err

@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
-	"slices"
-	"strings"
 	"time"
+
+	"github.com/shopbell/shopbell/internal/launch"
 )
 
 // toolRun is a command, from its start to its exit.
@@ -31,7 +30,7 @@ func runTool(ctx context.Context, b *bench, args []string) (*toolRun, error) {
 	defer cancel()
 	run := new(toolRun)
 	cmd := exec.CommandContext(ctx, b.Binary, args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SHOPBELL_") })
+	cmd.Env = launch.Environment()
 	cmd.Stdout, cmd.Stderr = run, run
 	started := time.Now()
 	if err := cmd.Start(); err != nil {

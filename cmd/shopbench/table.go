@@ -15,6 +15,7 @@ import (
 type figure struct {
 	name    string
 	against string // the recipe's figure to compare with, if not the one of the same name
+	alone   bool   // a ratio to the recipe would mean nothing
 }
 
 // recorder takes one round's value of a figure.
@@ -68,7 +69,7 @@ func (t *table) summary(f figure, contestant string) string {
 		return ""
 	}
 	baseline := t.rounds[cell{cmp.Or(f.against, f.name), theRecipe}]
-	if contestant == theRecipe || len(baseline) != len(values) {
+	if contestant == theRecipe || f.alone || len(baseline) != len(values) {
 		return number(median(values))
 	}
 	ratios := make([]float64, len(values))

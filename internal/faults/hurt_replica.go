@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// killReplica strikes as a commit leaves, so that it is stored but neither answered nor published.
+// killReplica strikes as a head is asked for, or as a commit leaves, which is then stored but neither answered nor published.
 func killReplica(s *shop, random *rand.Rand) error {
 	i, at := random.IntN(len(s.replicas)), moment(random.IntN(2))
 	var killErr error

@@ -179,3 +179,14 @@ func (p *Process) failure(err error) error {
 func (p *Process) crashSignal() syscall.Signal { return cmp.Or(p.killSignal, syscall.SIGKILL) }
 func (p *Process) name() string                { return filepath.Base(p.Path) }
 func (p *Process) logPath() string             { return filepath.Join(p.Dir, "output.log") }
+
+// Until polls check until it succeeds, for up to a minute.
+func Until(check func(context.Context) error) error {
+	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		err := check(ctx)
+		if cancel(); err == nil || time.Now().After(deadline) {
+			return err
+		}
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
@@ -122,15 +121,4 @@ func (n *RedisNode) Await(text string, command ...any) error {
 		}
 		return err
 	})
-}
-
-// Until polls check until it succeeds, for up to a minute.
-func Until(check func(context.Context) error) error {
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		err := check(ctx)
-		if cancel(); err == nil || time.Now().After(deadline) {
-			return err
-		}
-	}
 }

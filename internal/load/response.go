@@ -31,7 +31,7 @@ func (r *response) read(from *bufio.Reader, to *Request) error {
 		}
 	}
 	switch {
-	case to.Method == http.MethodHead, r.status == http.StatusNoContent, r.status == http.StatusNotModified:
+	case r.status == http.StatusNoContent, r.status == http.StatusNotModified:
 		return nil
 	case r.chunked && to.Until != nil:
 		r.last = true

@@ -80,24 +80,23 @@ type page struct {
 	AsOf   position `json:"as_of" doc:"Give it to read-all, or to the stream as last_event_id."`
 }
 
-// Each HTTP client has its own spelling of a boolean: Python's True, PHP's 1.
-var unreadFilter = map[string]mailbox.Mark{
-	"true": mailbox.Unread, "True": mailbox.Unread, "1": mailbox.Unread,
-	"false": mailbox.Read, "False": mailbox.Read, "0": mailbox.Read,
-}
-
 func (m *module) list(ctx context.Context, in *struct {
 	Whose
 	web.Paging
-	Kind   string `query:"kind" enum:"broadcast,personal"`
-	Unread string `query:"unread" enum:"true,false,True,False,1,0" doc:"Only unread messages, or only read ones."`
+	Kind   string   `query:"kind" enum:"broadcast,personal"`
+	Unread web.Flag `query:"unread" doc:"Only unread messages, or only read ones."`
 },
 ) (page, error) {
 	segments, err := in.segments(ctx)
 	if err != nil {
 		return page{}, err
 	}
-	filter := mailbox.Filter{Below: cmp.Or(in.Cursor.Last, never), Only: unreadFilter[in.Unread], Limit: in.Limit + 1}
+	filter := mailbox.Filter{Below: cmp.Or(in.Cursor.Last, never), Limit: in.Limit + 1}
+	if in.Unread.True {
+		filter.Only = mailbox.Unread
+	} else if in.Unread.False {
+		filter.Only = mailbox.Read
+	}
 	var v mailbox.View
 	var chosen []*mailbox.Copy
 	if in.Kind == kindBroadcast {

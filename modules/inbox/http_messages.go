@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -136,14 +137,8 @@ func (m *module) edit(ctx context.Context, in *struct {
 	Body editRequest
 },
 ) (sent, error) {
-	or := func(edited *string, old string) string {
-		if edited != nil {
-			return *edited
-		}
-		return old
-	}
 	return m.change(ctx, in.MessagePath, func(msg *message.Message, _ clock.Time) ([]event.Fact, error) {
-		return msg.Edit(events.Text{Title: or(in.Body.Title, msg.Title), Body: or(in.Body.Body, msg.Body), Link: or(in.Body.Link, msg.Link)})
+		return msg.Edit(events.Text{Title: *cmp.Or(in.Body.Title, &msg.Title), Body: *cmp.Or(in.Body.Body, &msg.Body), Link: *cmp.Or(in.Body.Link, &msg.Link)})
 	})
 }
 

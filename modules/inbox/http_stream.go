@@ -6,7 +6,6 @@ import (
 
 	"github.com/shopbell/shopbell/modules/inbox/internal/live"
 	"github.com/shopbell/shopbell/modules/inbox/internal/mailbox"
-	"github.com/shopbell/shopbell/modules/inbox/internal/message"
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/problem"
 	"github.com/shopbell/shopbell/platform/web"
@@ -64,7 +63,7 @@ func (s *session) run(ctx context.Context, out *web.Writer) error {
 	defer leave()
 	s.out = out
 	expires := web.CallerOf(ctx).Expires
-	for news := (live.News{Gap: true}); !news.Dropped && !message.Lapsed(expires, s.journal.Clock()); news = listener.Take() {
+	for news := (live.News{Gap: true}); !news.Dropped && !expires.Passed(s.journal.Clock()); news = listener.Take() {
 		lapse, err := s.tell(ctx, news)
 		if err != nil {
 			return err
@@ -91,7 +90,7 @@ func (s *session) tell(ctx context.Context, news live.News) (lapse clock.Time, e
 		return 0, err
 	}
 	now := s.journal.Clock()
-	if news.Personal || message.Lapsed(s.box.Lapses, now) {
+	if news.Personal || s.box.Lapses.Passed(now) {
 		box, err := s.boxes.Get(ctx, s.user)
 		if err != nil {
 			return 0, err
@@ -126,7 +125,7 @@ func (s *session) hold(box *mailbox.Box) {
 func (s *session) write(frames []*live.Frame) error {
 	now := s.journal.Clock()
 	for _, f := range frames {
-		if f.Position <= s.sent || message.Lapsed(f.ExpiresAt, now) {
+		if f.Position <= s.sent || f.ExpiresAt.Passed(now) {
 			continue
 		}
 		if _, err := s.out.Write(f.Bytes); err != nil {

@@ -6,15 +6,12 @@ import (
 	"github.com/shopbell/shopbell/modules/inbox/events"
 	"github.com/shopbell/shopbell/modules/inbox/internal/live"
 	"github.com/shopbell/shopbell/modules/inbox/internal/mailbox"
-	"github.com/shopbell/shopbell/modules/inbox/internal/message"
 	notification "github.com/shopbell/shopbell/modules/notification/events"
 	"github.com/shopbell/shopbell/platform/access"
 	"github.com/shopbell/shopbell/platform/bus"
 	"github.com/shopbell/shopbell/platform/host"
-	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/readmodel"
-	"github.com/shopbell/shopbell/platform/timer"
 	"github.com/shopbell/shopbell/platform/web"
 )
 
@@ -59,6 +56,6 @@ func mount(h *host.Host) error {
 		web.Doc("Server-sent events: `message`, `edited`, `withdrawn` and `unread`."))
 
 	h.React(notification.Catalog, bus.FromBeginning, bus.On(deliver))
-	host.Timer(h, timer.Deadlines[id.ID, message.Message]{Table: messages, Column: "due_at", Fire: publishWhenDue})
+	host.Timer(h, draftsDue)
 	return nil
 }

@@ -52,7 +52,7 @@ func (m *module) createCampaign(ctx context.Context, in *struct{ Body campaignRe
 	}
 	created := events.CampaignCreated{Terms: r.Terms, Template: r.Template, Data: r.data()}
 	created.Category = cmp.Or(r.Category, events.Marketing)
-	reply, done, err := prepare[campaignView](ctx, m.journal, journal.KeyOf(ctx), func(tx *journal.Tx) (err error) {
+	reply, done, err := journal.Prepare[campaignView](ctx, m.journal, journal.KeyOf(ctx), func(tx *journal.Tx) (err error) {
 		created.Locales, err = r.locales(tx, "body")
 		return err
 	})

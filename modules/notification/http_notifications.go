@@ -78,7 +78,7 @@ type IDPath struct {
 // action is the input of a POST that needs no body.
 type action struct {
 	IDPath
-	Body *struct{}
+	web.NoBody
 }
 
 func (m *module) get(ctx context.Context, in *IDPath) (view, error) {

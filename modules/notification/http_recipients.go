@@ -48,8 +48,12 @@ func (m *module) addRecipients(ctx context.Context, in *IDPath) (added, error) {
 	}
 
 	var before campaign.Campaign
-	reply, done, err := prepare[added](ctx, m.journal, key, func(tx *journal.Tx) error {
-		before = *campaigns.Get(tx, id.Parse(in.ID))
+	reply, done, err := journal.Prepare[added](ctx, m.journal, key, func(tx *journal.Tx) error {
+		c := campaigns.Get(tx, id.Parse(in.ID))
+		if c == nil {
+			return errCampaignNotFound
+		}
+		before = *c
 		return before.Open()
 	})
 	if done {
@@ -60,10 +64,11 @@ func (m *module) addRecipients(ctx context.Context, in *IDPath) (added, error) {
 		return reply, err
 	}
 	return journal.Do(ctx, m.journal, journal.Command[added]{Key: key, Decide: func(tx *journal.Tx) (added, error) {
-		if discarded(tx, list) {
+		c := campaigns.Get(tx, before.CampaignID)
+		if c == nil || discarded(tx, list) {
 			return added{}, errAbandoned
 		}
-		facts, err := campaigns.Get(tx, before.CampaignID).Add(list, before.Counts.Recipients)
+		facts, err := c.Add(list, before.Counts.Recipients)
 		tx.Correlate(before.Story)
 		tx.Emit(facts...)
 		return added{list.Added}, err
@@ -99,8 +104,6 @@ func rowsOf(file io.ReadSeeker, contentType string, variables []string) source {
 func recipientOf(row sheet.Row, variables []string) (r events.Recipient, err error) {
 	if r.UserID, err = row.ID("user_id"); err != nil {
 		return r, err
-	} else if err := id.CheckName(r.UserID); err != nil {
-		return r, row.Invalid("user_id", "%v", err)
 	}
 	for _, name := range variables {
 		if cell := row.Get(name); cell != "" && name != "user_id" {

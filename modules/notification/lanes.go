@@ -9,6 +9,7 @@ import (
 
 	"github.com/shopbell/shopbell/modules/notification/events"
 	"github.com/shopbell/shopbell/modules/notification/internal/notice"
+	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/delivery"
 	"github.com/shopbell/shopbell/platform/host"
 	"github.com/shopbell/shopbell/platform/id"
@@ -101,7 +102,7 @@ func (l *lane) record(ctx context.Context, p parcel, outcome delivery.Outcome) {
 	}
 	err := l.journal.Apply(finish, 1)
 	for ; problem.Passing(err) && ctx.Err() == nil; err = l.journal.Apply(finish, 1) {
-		time.Sleep(250 * time.Millisecond)
+		_ = clock.Pause(ctx, 250*time.Millisecond) // at a shutdown, one last try
 	}
 	if err != nil {
 		l.log.Warn("an attempt's result was not recorded, so it will be repeated", "notification", p.NotificationID, "channel", l.name, "error", err)

@@ -39,18 +39,18 @@ func mount(h *host.Host, cfg Config) error {
 	if err != nil {
 		return err
 	}
-	m := &module{journal: h.Journal, rules: rules, users: host.ReadModel(h, quotas), uploading: make(chan struct{}, 1)}
+	m := &module{journal: h.Journal, rules: rules, users: host.ReadModel(h, cachedUsers), uploading: make(chan struct{}, 1)}
 
 	r, storefront := h.Routes, web.Allow(access.Storefront)
-	refusesText := web.Doc("Refuses with 409 template_disabled.")
+	refusesText := web.Doc("409 `template_disabled`.")
 	web.Handle(r, "POST /notifications", "Send a notification", m.send, storefront, web.Created, refusesText)
 	web.Handle(r, "POST /notifications/batch", "Send many notifications", m.sendBatch, storefront, web.TakesBatch, web.MaxBody(16<<20))
 	web.Handle(r, "GET /notifications", "List notifications", m.list)
 	web.Handle(r, "GET /notifications/{id}", "Get a notification", m.get, storefront)
-	web.Handle(r, "PATCH /notifications/{id}", "Reschedule a notification", m.reschedule, storefront, web.Doc("Refuses with 409 not_scheduled."))
-	web.Handle(r, "DELETE /notifications/{id}", "Cancel a notification", m.cancel, storefront, web.Doc("Refuses with 409 not_scheduled."))
+	web.Handle(r, "PATCH /notifications/{id}", "Reschedule a notification", m.reschedule, storefront, web.Doc("409 `not_scheduled`."))
+	web.Handle(r, "DELETE /notifications/{id}", "Cancel a notification", m.cancel, storefront, web.Doc("409 `not_scheduled`."))
 	web.Handle(r, "POST /notifications/{id}/retry", "Retry failed deliveries", m.retry, storefront,
-		web.Doc("Refuses with 409 nothing_failed, expired or too_many_attempts."))
+		web.Doc("409 `nothing_failed`, `expired`, `too_many_attempts`."))
 
 	web.Handle(r, "GET /users/{user}", "Get user settings", m.getSettings, storefront)
 	web.Handle(r, "PUT /users/{user}", "Set user settings", m.putSettings, storefront,
@@ -68,8 +68,8 @@ func mount(h *host.Host, cfg Config) error {
 	web.Handle(r, "GET /campaigns/{id}", "Get a campaign", m.getCampaign)
 	web.Handle(r, "DELETE /campaigns/{id}", "Cancel a campaign", m.cancelCampaign)
 	web.Handle(r, "POST /campaigns/{id}/recipients", "Add recipients", m.addRecipients, web.TakesCSV,
-		web.Doc("The body is CSV with a user_id column; other columns are template data. Refuses with 409 not_draft, too_many_files or upload_overtaken."))
-	web.Handle(r, "POST /campaigns/{id}/start", "Start a campaign", m.startCampaign, web.Doc("Refuses with 409 no_recipients or campaign_cancelled."))
+		web.Doc("The body is CSV with a user_id column; other columns are template data. 409 `not_draft`, `too_many_files`, `upload_overtaken`."))
+	web.Handle(r, "POST /campaigns/{id}/start", "Start a campaign", m.startCampaign, web.Doc("409 `no_recipients`, `campaign_cancelled`."))
 
 	h.React(ordering.Catalog, bus.FromNow,
 		bus.On(m.tellPlaced), bus.On(m.tellPaid), bus.On(m.tellClosed), bus.On(m.tellShipped), bus.On(m.tellRefunded))

@@ -1,7 +1,6 @@
 package notification
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
@@ -35,7 +34,7 @@ func items(lines []ordering.Item) variable {
 	return variable{"items", func(template.Reader) string {
 		written := make([]string, len(lines))
 		for i, line := range lines {
-			written[i] = line.Title + " × " + strconv.FormatInt(line.Quantity, 10)
+			written[i] = line.Label()
 		}
 		return strings.Join(written, ", ")
 	}}

@@ -13,10 +13,10 @@ import (
 	"github.com/shopbell/shopbell/platform/readmodel"
 )
 
-// quotas holds what each user has spent, and their settings. Today's quota is
+// cachedUsers holds what each user has spent, and their settings. Today's quota is
 // worked out from those at each read, so neither midnight nor a new
 // --daily-cap outdates an entry.
-var quotas = readmodel.Definition[*notice.User]{
+var cachedUsers = readmodel.Definition[*notice.User]{
 	Name: "quota",
 	Touches: func(e *event.Event, touch func(string)) {
 		switch f := e.Fact.(type) {

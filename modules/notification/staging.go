@@ -3,7 +3,6 @@ package notification
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"slices"
 	"strings"
 
@@ -34,20 +33,6 @@ type source func(yield func(events.Recipient, refusal) error) error
 
 // refusal says where in the request a recipient's data is wrong.
 type refusal func(cause error) error
-
-var errNotYet = errors.New("the request has not succeeded before")
-
-// prepare comes before slow work that ends in a keyed command. It is done if
-// the key has a reply already, or if check refuses.
-func prepare[R any](ctx context.Context, j *journal.Journal, key journal.Key, check func(*journal.Tx) error) (reply R, done bool, err error) {
-	reply, err = journal.Do(ctx, j, journal.Command[R]{Key: key, Decide: func(tx *journal.Tx) (none R, err error) {
-		if err := check(tx); err != nil {
-			return none, err
-		}
-		return none, errNotYet
-	}})
-	return reply, !errors.Is(err, errNotYet), err
-}
 
 // roll holds a digest of each user, which is true while they have yet to be staged.
 type roll map[[16]byte]bool

@@ -43,7 +43,7 @@ func orderColumns(v view, put put) {
 	put("sale_id", sheet.Text(v.SaleID))
 	put("status", sheet.Text(v.Status))
 	put("close_reason", sheet.Text(v.CloseReason))
-	put("items", itemsCell(v.Items, func(i events.Item) string { return i.Title + " × " + strconv.FormatInt(i.Quantity, 10) }))
+	put("items", itemsCell(v.Items, events.Item.Label))
 	put("skus", itemsCell(v.Items, func(i events.Item) string { return i.SKU }))
 	put("currency", sheet.Text(v.Currency))
 	put("total", moneyCell(v.Total, v.Currency))

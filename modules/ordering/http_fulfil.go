@@ -26,11 +26,9 @@ func (m *module) ship(ctx context.Context, in *struct {
 	return m.change(ctx, in.id(), order.Ship(order.Parcel{Carrier: string(in.Body.Carrier), TrackingNumber: string(in.Body.TrackingNumber)}))
 }
 
-type receipt struct{}
-
 func (m *module) receive(ctx context.Context, in *struct {
 	OrderPath
-	Body *receipt
+	web.NoBody
 },
 ) (view, error) {
 	return m.change(ctx, in.id(), order.Receive)

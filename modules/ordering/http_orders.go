@@ -102,7 +102,7 @@ func (m *module) look(ctx context.Context, orderID id.ID) (view, error) {
 	if orderID == 0 {
 		return view{}, errOrderNotFound
 	}
-	o, err := m.statuses.Get(ctx, orderID.String())
+	o, err := m.orders.Get(ctx, orderID.String())
 	if o == nil {
 		return view{}, cmp.Or(err, error(errOrderNotFound))
 	}

@@ -8,17 +8,15 @@ import (
 	"github.com/shopbell/shopbell/platform/access"
 	"github.com/shopbell/shopbell/platform/bus"
 	"github.com/shopbell/shopbell/platform/host"
-	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/readmodel"
-	"github.com/shopbell/shopbell/platform/timer"
 	"github.com/shopbell/shopbell/platform/web"
 )
 
 type module struct {
 	journal  *journal.Journal
 	sales    *bus.Consumer
-	statuses *readmodel.Model[*order.Order]
+	orders   *readmodel.Model[*order.Order]
 	arrivals *arrivals
 }
 
@@ -31,7 +29,7 @@ func New() host.Module {
 }
 
 func mount(h *host.Host) error {
-	m := &module{journal: h.Journal, statuses: host.ReadModel(h, statuses), arrivals: newArrivals(h.Journal)}
+	m := &module{journal: h.Journal, orders: host.ReadModel(h, cachedOrders), arrivals: newArrivals(h.Journal)}
 
 	r, storefront, warehouse := h.Routes, web.Allow(access.Storefront), web.Allow(access.Warehouse)
 	web.Handle(r, "POST /orders", "Place an order", m.place, web.Created, storefront, placeDoc)
@@ -50,6 +48,6 @@ func mount(h *host.Host) error {
 	web.Handle(r, "POST /orders/{id}/review", "Review an order", m.review, storefront, reviewDoc)
 
 	m.sales = h.React(seckill.Catalog, bus.FromBeginning, bus.On(placeWhenReserved))
-	host.Timer(h, timer.Deadlines[id.ID, order.Order]{Table: orders, Column: "due_at", Fire: lapse})
+	host.Timer(h, ordersDue)
 	return nil
 }

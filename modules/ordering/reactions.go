@@ -16,9 +16,3 @@ func placeWhenReserved(e seckill.Reserved) journal.Effect {
 		return err
 	}}
 }
-
-func lapse(tx *journal.Tx, o *order.Order) error {
-	tx.Correlate(o.Story)
-	tx.Emit(o.Lapse())
-	return nil
-}

@@ -12,8 +12,8 @@ import (
 	"github.com/shopbell/shopbell/platform/readmodel"
 )
 
-// statuses holds each order, for the pages that poll it while a buyer pays.
-var statuses = readmodel.Definition[*order.Order]{
+// cachedOrders holds each order, for the pages that poll it while a buyer pays.
+var cachedOrders = readmodel.Definition[*order.Order]{
 	Name:    "order",
 	Touches: func(e *event.Event, touch func(string)) { touch(e.Stream) },
 	Fill: func(ctx context.Context, db bun.IDB, orderID string, _ clock.Time) (*order.Order, clock.Time, error) {

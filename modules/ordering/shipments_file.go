@@ -62,14 +62,8 @@ func shipmentOf(row sheet.Row) shipment {
 	s := shipment{Line: row.Line}
 	name := func(column string) string {
 		cell, err := row.ID(column)
-		if err == nil {
-			if err = id.CheckName(cell); err == nil {
-				return strings.Clone(cell) // a cell keeps its whole row in memory
-			}
-			err = row.Invalid(column, "%v", err)
-		}
 		s.Fault = cmp.Or(s.Fault, problem.Of(err))
-		return ""
+		return strings.Clone(cell) // a cell keeps its whole row in memory
 	}
 	s.OrderID = name("order_id")
 	s.Parcel = order.Parcel{Carrier: name("carrier"), TrackingNumber: name("tracking_number")}

@@ -42,9 +42,10 @@ type door struct {
 	position int64
 	missed   []event.Event // while loading
 	// Buyers are those that byBuyer had at that position, and the hashes of later ones.
-	early  func(userID string) bool
-	later  map[uint64]struct{}
-	buyers int
+	early    func(userID string) bool
+	later    map[uint64]struct{}
+	buyers   int
+	tooLarge bool // it stays empty, so that it is not loaded again
 }
 
 func newDoors(h *host.Host) *doors {
@@ -65,7 +66,7 @@ func (d *doors) refusal(saleID string, cart sale.Cart, now clock.Time) error {
 	if _, known := door.later[maphash.String(d.seed, cart.UserID)]; known {
 		return nil
 	}
-	if due := door.sale.QueueDueAt(); due != 0 && due <= now {
+	if door.sale.QueueDueAt().Passed(now) {
 		return nil // the queue is about to move, which may change the answer
 	}
 	if refusal := door.sale.Refusal(cart, now); refusal != nil && !door.early(cart.UserID) {
@@ -129,7 +130,9 @@ func (d *doors) load(ctx context.Context, saleID string) {
 		delete(d.bySale, saleID)
 		return
 	}
-	loaded.position = at.Position
+	if loaded.position = at.Position; loaded.buyers > maxDoorBuyers/2 {
+		loaded = door{tooLarge: true}
+	}
 	d.bySale[saleID], d.buyers = &loaded, d.buyers+loaded.buyers
 	for i := range loading.missed {
 		d.follow(&loaded, &loading.missed[i])
@@ -151,6 +154,7 @@ func (d *doors) Advance(batch []event.Event) {
 
 func (d *doors) follow(door *door, e *event.Event) {
 	switch {
+	case door.tooLarge:
 	case door.sale == nil:
 		door.missed = append(door.missed, *e)
 	case e.Position > door.position:

@@ -99,11 +99,9 @@ func (m *module) manage(ctx context.Context, saleID string, decide decision) (bo
 	})
 }
 
-type noFields struct{}
-
 type controlInput struct {
 	SalePath
-	Body *noFields
+	web.NoBody
 }
 
 func (m *module) control(decide decision) func(context.Context, *controlInput) (board, error) {

@@ -8,7 +8,6 @@ package backup
 import (
 	"encoding/binary"
 	"encoding/hex"
-	"fmt"
 	"hash/crc32"
 
 	"github.com/shopbell/shopbell/platform/clock"
@@ -40,15 +39,9 @@ func (h *Header) Events() (n int64) {
 
 // checkCheckpoints refuses logs that are not from one history.
 func (h *Header) checkCheckpoints() error {
-	heads := map[string]int64{}
-	for _, s := range h.Modules {
-		heads[s.Module] = s.Position
-	}
-	for _, s := range h.Modules {
-		for _, c := range s.Checkpoints {
-			if c.Position > heads[c.Source] {
-				return fmt.Errorf("%s has handled %s up to %d, but that log ends at %d", c.Consumer, c.Source, c.Position, heads[c.Source])
-			}
+	for c, head := range journal.Checkpoints(h.Modules) {
+		if err := c.Beyond(head); err != nil {
+			return err
 		}
 	}
 	return nil

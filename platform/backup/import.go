@@ -78,14 +78,16 @@ func (im *importer) claim(ctx context.Context) error {
 		}
 	}
 	for i, j := range im.Journals {
-		if err := j.Fence(ctx, again); errors.Is(err, journal.ErrNotEmpty) {
-			for _, fenced := range im.Journals[:i] {
-				notEmpty = errors.Join(notEmpty, fenced.Rebuild(ctx))
-			}
-			return notEmpty
-		} else if err != nil {
-			return err
+		err := j.Fence(ctx, again)
+		if err == nil {
+			continue
+		} else if errors.Is(err, journal.ErrNotEmpty) {
+			err = notEmpty
 		}
+		for k := 0; k < i && !again; k++ {
+			err = errors.Join(err, im.Journals[k].Rebuild(context.WithoutCancel(ctx))) // which lets servers write again
+		}
+		return err
 	}
 	return host.SetImporting(ctx, im.Store, true)
 }

@@ -1,13 +1,9 @@
 package bus
 
 import (
-	"context"
-	"fmt"
 	"sync"
 
 	"github.com/shopbell/shopbell/platform/event"
-	"github.com/shopbell/shopbell/platform/journal"
-	"github.com/shopbell/shopbell/platform/metrics"
 )
 
 const (
@@ -52,18 +48,4 @@ func (b *backlog) take(epoch, done int64, limit int) (events []event.Event) {
 	clear(b.pages[len(kept):])
 	b.pages = kept
 	return events
-}
-
-// next returns at least one event after done: from pages if they have it, or else from the log.
-func (c *Consumer) next(ctx context.Context, head journal.Mark, done int64, limit int) (events []event.Event, err error) {
-	from := "page"
-	if events = c.pages.take(head.Epoch, done, limit); len(events) == 0 {
-		from = "log"
-		events, err = c.Source.Read(ctx, journal.Filter{After: done, Limit: limit})
-		if err == nil && (len(events) == 0 || events[len(events)-1].Position != done+int64(len(events))) {
-			err = fmt.Errorf("%w: the log of %s has a gap after %d", errHalted, c.Source.Module, done)
-		}
-	}
-	metrics.Consumed.WithLabelValues(c.Name, from).Add(float64(len(events)))
-	return events, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
+	"github.com/shopbell/shopbell/platform/metrics"
 	"github.com/shopbell/shopbell/platform/problem"
 )
 
@@ -33,23 +34,22 @@ type Consumer struct {
 	Name          string
 	Owner, Source *journal.Journal
 
-	reactions           map[reflect.Type]Reaction
-	checkpoints, parked *database.Table
-	log                 *slog.Logger
-	pages               backlog
-	announced           atomic.Int64 // the highest head on any page
-	wake                chan struct{}
-	halted              atomic.Pointer[string]
+	reactions map[reflect.Type]Reaction
+	parked    *database.Table
+	log       *slog.Logger
+	pages     backlog
+	announced atomic.Int64 // the highest head on any page
+	wake      chan struct{}
+	halted    atomic.Pointer[string]
 }
 
 // Consume adds a consumer. Call it before Run.
 func (b *Bus) Consume(ctx context.Context, owner, source *journal.Journal, start Start, reactions ...Reaction) (*Consumer, error) {
 	c := &Consumer{
 		Name: owner.Module + "." + source.Module, Owner: owner, Source: source,
-		reactions:   map[reflect.Type]Reaction{},
-		checkpoints: owner.Checkpoints(),
-		parked:      owner.Parked(),
-		wake:        make(chan struct{}, 1),
+		reactions: map[reflect.Type]Reaction{},
+		parked:    owner.Parked(),
+		wake:      make(chan struct{}, 1),
 	}
 	c.log = b.log.With("consumer", c.Name)
 	for _, r := range reactions {
@@ -197,4 +197,18 @@ func (c *Consumer) effectOf(e *event.Event) (effect journal.Effect, err error) {
 		return effect, err
 	}
 	return reaction.effect(e.Fact), nil
+}
+
+// next returns at least one event after done: from pages if they have it, or else from the log.
+func (c *Consumer) next(ctx context.Context, head journal.Mark, done int64, limit int) (events []event.Event, err error) {
+	from := "page"
+	if events = c.pages.take(head.Epoch, done, limit); len(events) == 0 {
+		from = "log"
+		events, err = c.Source.Read(ctx, journal.Filter{After: done, Limit: limit})
+		if err == nil && (len(events) == 0 || events[len(events)-1].Position != done+int64(len(events))) {
+			err = fmt.Errorf("%w: the log of %s has a gap after %d", errHalted, c.Source.Module, done)
+		}
+	}
+	metrics.Consumed.WithLabelValues(c.Name, from).Add(float64(len(events)))
+	return events, err
 }

@@ -77,7 +77,7 @@ func (c *Consumer) Retry(ctx context.Context) (taken int, err error) {
 		if err != nil {
 			return taken, err
 		} else if len(events) == 0 {
-			return taken, c.beyond(p.Position, c.Source.Mark().Position)
+			return taken, c.beyond(p.Position, min(p.Position-1, c.Source.Mark().Position))
 		}
 		if err := c.retry(&events[0]); problem.Passing(err) {
 			return taken, err

@@ -34,6 +34,9 @@ func (t Time) Add(d Duration) Time { return t + Time(d) }
 // Sub returns the span from u to t.
 func (t Time) Sub(u Time) Duration { return Duration(t - u) }
 
+// Passed reports whether the time is set, and has come by now.
+func (t Time) Passed(now Time) bool { return t != 0 && t <= now }
+
 // Earliest returns the first of the times that are set, or zero.
 func Earliest(times ...Time) (first Time) {
 	for _, t := range times {

@@ -6,6 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/uptrace/bun"
@@ -53,6 +56,9 @@ func Open(ctx context.Context, cfg Config) (*Store, func(), error) {
 	return s, s.close, nil
 }
 
+// Common owns the tables that belong to no module.
+const Common = "shopbell"
+
 // For returns the database that holds the tables of one owner, such as a module.
 // On SQLite each has its own file, so that modules commit in parallel.
 // Call it while assembling, not concurrently.
@@ -68,6 +74,21 @@ func (s *Store) For(owner string) (*DB, error) {
 		s.files[owner] = db
 	}
 	return s.files[owner], nil
+}
+
+// With returns the owner's database if it has a table, or else nil. Unlike For, it makes nothing.
+func (s *Store) With(ctx context.Context, owner, table string) (*DB, error) {
+	if _, err := os.Stat(filepath.Join(s.dir, owner+".db")); s.server == nil && errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	db, err := s.For(owner)
+	if err != nil {
+		return nil, err
+	}
+	if found, err := db.Tables(ctx, table); !slices.Contains(found, table) {
+		return nil, err
+	}
+	return db, nil
 }
 
 func (s *Store) close() {

@@ -53,3 +53,11 @@ func hasSQLiteCode(err error, codes ...int) bool {
 	e, ok := errors.AsType[*sqlite.Error](err)
 	return ok && slices.Contains(codes, e.Code()&0xff)
 }
+
+// Contended reports whether a transaction lost a deadlock or gave up waiting
+// for a lock. It has then certainly not committed, and may be run again.
+func Contended(err error) bool {
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (e.Code == "40P01" || e.Code == "55P03") ||
+		hasMySQLNumber(err, 1213) || hasMySQLNumber(err, 1205) || hasSQLiteCode(err, sqlite3.SQLITE_BUSY)
+}

@@ -119,3 +119,12 @@ func (d sqliteDialect) lock(ctx context.Context, _ *DB, name string) (func(), er
 	_, err := file.TryLockContext(ctx, 10*time.Millisecond)
 	return func() { _ = file.Close() }, err
 }
+
+// Frugal gives up most of SQLite's write cache, which suits a tool: it writes
+// in large batches, and makes its indexes last.
+func (db *DB) Frugal(ctx context.Context) error {
+	if db.Product() != SQLite {
+		return nil
+	}
+	return execAll(ctx, db.writers, "PRAGMA cache_size = -4096")
+}

@@ -30,11 +30,11 @@ func named(writes []Write) (kept []Write) {
 
 func (w Write) failed(err error) error { return fmt.Errorf("write %s: %w", w.Name, err) }
 
-// insertInto and onConflict spell a Write for SQLite and PostgreSQL.
 func (w Write) insertInto() string {
 	return fmt.Sprintf(`INSERT INTO %q (%s)`, w.Name, quoted(w.Table.columnNames()))
 }
 
+// onConflict is for SQLite and PostgreSQL.
 func (w Write) onConflict() string {
 	if w.Table.Set {
 		return " ON CONFLICT DO NOTHING"

@@ -40,7 +40,7 @@ var table = database.Describe[row]("shopbell_settings")
 
 // Load reads the settings, and makes them at the first start.
 func Load(ctx context.Context, cfg Config, store *database.Store) (d *Deployment, err error) {
-	db, err := store.For("shopbell")
+	db, err := store.For(database.Common)
 	if err != nil {
 		return nil, err
 	}

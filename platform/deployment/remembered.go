@@ -9,7 +9,7 @@ import (
 // RememberedZone reads the name of the shop's time zone, and changes nothing.
 // It is empty if no server has started yet.
 func RememberedZone(ctx context.Context, store *database.Store) (zone string, err error) {
-	db, err := store.With(ctx, "shopbell", table.Name)
+	db, err := store.With(ctx, database.Common, table.Name)
 	if db == nil {
 		return "", err
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/shopbell/shopbell/platform/database"
-	"github.com/shopbell/shopbell/platform/deployment"
 	"github.com/shopbell/shopbell/platform/host"
 	"github.com/shopbell/shopbell/platform/redis"
 )
@@ -84,7 +83,7 @@ func (d *doctor) redis(ctx context.Context, cfg redis.Config) error {
 		d.ok("redis", "embedded in the server; give --redis to check another")
 		return nil
 	}
-	r, release, err := redis.Open(cfg, &deployment.Deployment{})
+	r, release, err := redis.Connect(cfg)
 	if err != nil {
 		return err
 	}

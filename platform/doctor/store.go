@@ -56,10 +56,6 @@ func (d *doctor) logs(ctx context.Context, cut []journal.Standing) error {
 }
 
 func (d *doctor) consumers(cut []journal.Standing) {
-	heads := map[string]int64{}
-	for _, s := range cut {
-		heads[s.Module] = s.Position
-	}
 	well := true
 	for _, s := range cut {
 		if len(s.Parked) > 0 {
@@ -67,15 +63,15 @@ func (d *doctor) consumers(cut []journal.Standing) {
 			d.report(Problem, "consumers", "Read the errors with shopbell parked, mend their cause, and run shopbell parked retry.",
 				"%s has parked %d events", s.Module, len(s.Parked))
 		}
-		for _, c := range s.Checkpoints {
-			lag := heads[c.Source] - c.Position
-			if lag < 0 {
-				d.report(Problem, "consumers", restoreAdvice, "%s has handled %s up to %d, but that log ends at %d", c.Consumer, c.Source, c.Position, heads[c.Source])
-			} else if lag > farBehind {
-				d.report(Warning, "consumers", "If this does not shrink, check that a server runs and reaches Redis, or the webhook's receiver.",
-					"%s is %d events behind %s", c.Consumer, lag, c.Source)
-			}
-			well = well && lag >= 0 && lag <= farBehind
+	}
+	for c, head := range journal.Checkpoints(cut) {
+		if err := c.Beyond(head); err != nil {
+			well = false
+			d.report(Problem, "consumers", restoreAdvice, "%v", err)
+		} else if lag := head - c.Position; lag > farBehind {
+			well = false
+			d.report(Warning, "consumers", "If this does not shrink, check that a server runs and reaches Redis, or the webhook's receiver. "+
+				"A webhook that was removed keeps its place, and costs nothing.", "%s is %d events behind %s", c.Consumer, lag, c.Source)
 		}
 	}
 	if well {

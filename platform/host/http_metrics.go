@@ -36,7 +36,7 @@ func (s *Service) metrics(ctx context.Context, _ *struct{}) (*web.Streamed, erro
 	}), nil
 }
 
-// standing reads what is the same on every replica, at each scrape, so requests pay nothing for it.
+// standing reads the positions of logs and consumers at each scrape, so requests pay nothing for it.
 func (s *Service) standing(ctx context.Context) prometheus.Gatherer {
 	ctx, cancel := context.WithTimeout(ctx, scrapeTimeout)
 	defer cancel()

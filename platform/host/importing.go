@@ -13,13 +13,13 @@ var importMark = database.Describe[struct{ ID int }]("shopbell_importing")
 
 // Importing reports whether an import has begun in the store and not ended.
 func Importing(ctx context.Context, store *database.Store) (bool, error) {
-	db, err := store.With(ctx, "shopbell", importMark.Name)
+	db, err := store.With(ctx, database.Common, importMark.Name)
 	return db != nil, err
 }
 
 // SetImporting begins or ends an import.
 func SetImporting(ctx context.Context, store *database.Store, on bool) error {
-	db, err := store.For("shopbell")
+	db, err := store.For(database.Common)
 	if err != nil {
 		return err
 	} else if on {

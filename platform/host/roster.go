@@ -14,7 +14,7 @@ import (
 var roster = database.Describe[struct{ Module string }]("shopbell_modules")
 
 func refuseLostLogs(ctx context.Context, store *database.Store, modules []Module) error {
-	db, err := store.With(ctx, "shopbell", roster.Name)
+	db, err := store.With(ctx, database.Common, roster.Name)
 	if db == nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func withoutLogs(ctx context.Context, store *database.Store, modules []Module) (
 }
 
 func (s *Storage) signRoster(ctx context.Context) error {
-	db, err := s.Store.For("shopbell")
+	db, err := s.Store.For(database.Common)
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func NewService(ctx context.Context, storage *Storage, d *deployment.Deployment,
 
 // Subscribe makes the event webhooks of a Storage.
 func Subscribe(ctx context.Context, cfg subscription.Config, storage *Storage, log *slog.Logger) (*subscription.Set, error) {
-	return subscription.New(ctx, cfg, storage.Journals, log)
+	return subscription.New(cfg, storage.Journals, log)
 }
 
 // Serve runs until ctx ends. It then finishes the requests that it has accepted

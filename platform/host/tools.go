@@ -11,7 +11,6 @@ import (
 
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/database"
-	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
 )
 
@@ -78,25 +77,4 @@ func (s *Storage) Choose(names ...string) (chosen []*journal.Journal, err error)
 		}
 	}
 	return chosen, nil
-}
-
-type refill func(context.Context, []event.Event) (int, error)
-
-const refillEvents = 10_000
-
-// Refill builds in Redis the entries of a module's read models that recent
-// events touched, and returns how many.
-func (s *Service) Refill(ctx context.Context, module string) (entries int, err error) {
-	j := s.Journal(module)
-	head, err := j.Refresh()
-	if err != nil {
-		return 0, err
-	}
-	recent, err := j.ReadFacts(ctx, journal.Filter{After: head.Position - refillEvents, Limit: refillEvents})
-	for i := 0; err == nil && i < len(s.refills[module]); i++ {
-		var n int
-		n, err = s.refills[module][i](ctx, recent)
-		entries += n
-	}
-	return entries, err
 }

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"errors"
 
 	"github.com/goccy/go-json/v2"
 
@@ -79,12 +80,13 @@ func (c *Command[R]) want(tx *Tx) {
 func (c *Command[R]) run(tx *Tx) (reply R, err error) {
 	if !c.Key.IsZero() {
 		if first, replied := tx.receipt(c.Key); first == c.Key {
-			return reply, json.Unmarshal(replied, &reply)
+			err = json.Unmarshal(replied, &reply)
+			return reply, err
 		} else if !first.IsZero() {
 			return reply, errKeyReused
 		}
 	}
-	tx.correlation, tx.cause = 0, nil
+	tx.CausedBy("", nil)
 	if c.CatchUp != nil {
 		c.CatchUp(tx)
 		tx.correlation = 0
@@ -145,4 +147,18 @@ func (j *Journal) Apply(e Effect, weight int) error {
 		Decide: func(tx *Tx) (struct{}, error) { return struct{}{}, e.Decide(tx) },
 	})
 	return err
+}
+
+var errNotYet = errors.New("the request has not succeeded before")
+
+// Prepare comes before slow work that ends in a keyed command. It is done if
+// the key has a reply already, or if check refuses.
+func Prepare[R any](ctx context.Context, j *Journal, key Key, check func(*Tx) error) (reply R, done bool, err error) {
+	reply, err = Do(ctx, j, Command[R]{Key: key, Decide: func(tx *Tx) (none R, err error) {
+		if err := check(tx); err != nil {
+			return none, err
+		}
+		return none, errNotYet
+	}})
+	return reply, !errors.Is(err, errNotYet), err
 }

@@ -3,12 +3,9 @@ package journal
 import (
 	"context"
 	"errors"
-
-	"github.com/goccy/go-json/jsontext"
+	"iter"
 
 	"github.com/shopbell/shopbell/platform/clock"
-	"github.com/shopbell/shopbell/platform/database"
-	"github.com/shopbell/shopbell/platform/event"
 )
 
 // Standing is all of a module's truth at one moment, but for the events themselves.
@@ -42,8 +39,8 @@ func Cut(ctx context.Context, journals []*Journal) (cut []Standing, err error) {
 		}
 		s := Standing{Module: j.Module, Position: h.Position, At: h.At, Tick: h.Tick}
 		err = errors.Join(
-			tx.NewSelect().Table(j.Checkpoints().Name).Column("*").OrderExpr("consumer").Scan(ctx, &s.Checkpoints),
-			tx.NewSelect().Table(j.Parked().Name).Column("*").OrderExpr("consumer, position").Scan(ctx, &s.Parked))
+			tx.NewSelect().Table(j.checkpoints.Name).Column("*").OrderExpr("consumer").Scan(ctx, &s.Checkpoints),
+			tx.NewSelect().Table(j.parked.Name).Column("*").OrderExpr("consumer, position").Scan(ctx, &s.Parked))
 		if cut[i] = s; err == nil {
 			err = take(i + 1)
 		}
@@ -52,33 +49,22 @@ func Cut(ctx context.Context, journals []*Journal) (cut []Standing, err error) {
 		}
 		return err
 	}
-	return cut, journals[0].turn(ctx, false, func() error { return take(0) })
+	return cut, journals[0].turn(ctx, func() error { return take(0) })
 }
 
-// Record is an event with everything that the log stores beside it.
-type Record struct {
-	event.Event
-	Key   Key            `json:"key,omitzero"`
-	Reply jsontext.Value `json:"reply,omitzero"`
-}
-
-// Records hands use every record through a head's position, oldest first. It must not keep one.
-func (j *Journal) Records(ctx context.Context, through int64, use func(*Record) error) error {
-	var r Record
-	return j.walk(ctx, j.DB, 0, through, func(pack []event.Event) (err error) {
-		for i := 0; err == nil && i < len(pack); i++ {
-			r.Event = pack[i]
-			r.Key, r.Reply = splitReceipt(r.Receipt)
-			err = use(&r)
+// Checkpoints yields each checkpoint of a cut, with the head of the log that it reads.
+func Checkpoints(cut []Standing) iter.Seq2[Checkpoint, int64] {
+	return func(yield func(Checkpoint, int64) bool) {
+		heads := map[string]int64{}
+		for _, s := range cut {
+			heads[s.Module] = s.Position
 		}
-		return err
-	})
-}
-
-func insertAll[M any](ctx context.Context, tx *database.Tx, t *database.Table, models []M) error {
-	rows := make([][]any, len(models))
-	for i := range models {
-		rows[i] = t.Values(&models[i])
+		for _, s := range cut {
+			for _, c := range s.Checkpoints {
+				if !yield(c, heads[c.Source]) {
+					return
+				}
+			}
+		}
 	}
-	return tx.Write(ctx, database.Write{Table: t, Rows: rows})
 }

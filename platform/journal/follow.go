@@ -135,7 +135,7 @@ func (j *Journal) look() {
 			j.reset(h.mark()) // forgetting is always safe
 			return
 		}
-		j.advance(Mark{h.Epoch, events[len(events)-1].Position}, events)
+		j.advance(Mark{h.Epoch, lastOf(events)}, events)
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 // up to head.Indexed; what is newer is found in memory, in the tail.
 const (
 	indexEvery = 32 << 10 // events
+	indexBytes = 32 << 20 // or as few as make this much
 	indexTurn  = 2048     // rows in one transaction, which on SQLite keeps the writer waiting
 )
 
@@ -94,6 +95,13 @@ func (j *Journal) packsWith(ctx context.Context, db bun.IDB, term, after int64, 
 	return positions[:min(len(positions), limit)], err
 }
 
+func (j *Journal) wantIndex() {
+	select {
+	case j.indexDue <- struct{}{}:
+	default:
+	}
+}
+
 // keepIndex extends the index whenever this process's commit passes a multiple
 // of indexEvery, so replicas seldom do the same work. What one leaves undone, the next does.
 func (j *Journal) keepIndex(ctx context.Context) {
@@ -112,50 +120,41 @@ func (j *Journal) keepIndex(ctx context.Context) {
 // extendIndex takes the index to the head.
 func (j *Journal) extendIndex(ctx context.Context) error {
 	h, err := j.readHead(ctx, j.DB)
-	if err != nil {
-		return err
-	}
-	var rows []indexRow
-	for h.Indexed < h.Position {
-		// It stops at the end of a pack, and so that memory is bounded after an import.
-		end, through := min(h.Indexed+4*indexEvery, h.Position), h.Indexed
-		rows = rows[:0]
-		err := j.walk(ctx, j.DB, h.Indexed, h.Position, func(pack []event.Event) error {
-			through = lastOf(pack)
+	for goal := h.Position; err == nil && h.Indexed < min(goal, h.Position); {
+		// A run ends with a pack, and is bounded so that an import's memory is.
+		var rows []indexRow
+		through := h.mark()
+		err = j.walk(ctx, j.DB, h.Indexed, h.Position, func(pack []event.Event) error {
+			through.Position = lastOf(pack)
 			for _, term := range termsOf(pack) {
-				rows = append(rows, indexRow{term, through})
+				rows = append(rows, indexRow{term, through.Position})
 			}
-			if through >= end {
+			if through.Position >= h.Indexed+4*indexEvery {
 				return errEnough
 			}
 			return nil
 		})
 		if err == nil {
-			err = j.storeIndex(ctx, rows, Mark{h.Epoch, through})
+			h, err = j.storeIndex(ctx, rows, through)
 		}
-		if err != nil {
-			return err
-		}
-		h.Indexed = through
 	}
-	return nil
+	return err
 }
 
 // storeIndex leaves its rows behind if it fails. That is harmless: a reader checks what a pack holds.
-func (j *Journal) storeIndex(ctx context.Context, rows []indexRow, through Mark) error {
+func (j *Journal) storeIndex(ctx context.Context, rows []indexRow, through Mark) (head, error) {
 	slices.SortFunc(rows, func(a, b indexRow) int {
 		return cmp.Or(cmp.Compare(a.Term, b.Term), cmp.Compare(a.Position, b.Position))
 	})
 	for turn := range slices.Chunk(rows, indexTurn) {
 		if err := j.DB.Update(ctx, func(tx *database.Tx) error { return insertAll(ctx, tx, j.index, turn) }); err != nil {
-			return err
+			return head{}, err
 		}
 	}
-	_, err := j.changeHead(ctx, func(_ *database.Tx, h *head) error {
+	return j.changeHead(ctx, func(_ *database.Tx, h *head) error {
 		if h.Epoch == through.Epoch && h.Position >= through.Position { // or else the log may have been replaced
 			h.Indexed = max(h.Indexed, through.Position)
 		}
 		return nil
 	})
-	return err
 }

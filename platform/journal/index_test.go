@@ -2,10 +2,13 @@ package journal_test
 
 import (
 	"fmt"
+	"log/slog"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/testkit"
@@ -108,5 +111,38 @@ func TestDamageToTheLogIsNamedAndNeverReadAsEvents(t *testing.T) {
 		err := notes(shop).CheckLog(t.Context(), 3)
 		require.ErrorIs(t, err, journal.ErrDamaged)
 		require.ErrorContains(t, err, want)
+	}
+}
+
+func TestKeysAreFoundAfterARestoreThatOnlyTheTailSaw(t *testing.T) {
+	cfg := testkit.NewDatabase(t)
+	store, release, err := database.Open(t.Context(), cfg)
+	require.NoError(t, err)
+	defer release()
+	db, err := store.For("notes")
+	require.NoError(t, err)
+	open := func() *journal.Journal { // which, unlike a server's, does not poll
+		j, err := journal.Open(t.Context(), db, new(toy.Notes).Module().Schema, clock.System, slog.New(slog.DiscardHandler))
+		require.NoError(t, err)
+		return j
+	}
+	lost, survivor := open(), open()
+	defer survivor.Close()
+	_, err = journal.Do(t.Context(), lost, toy.Write(toy.Draft{Name: "a"}))
+	require.NoError(t, err)
+	lost.Close()
+	seen, err := survivor.Read(t.Context(), journal.Filter{Stream: "a", Limit: 1})
+	require.NoError(t, err)
+	require.Len(t, seen, 1)
+	for _, restore := range []string{"DELETE FROM notes_notes", "DELETE FROM notes_log", "UPDATE notes_head SET position = 0"} {
+		testkit.Exec(t, cfg, "notes", restore)
+	}
+	write := toy.Write(toy.Draft{Name: "b"})
+	write.Key, err = journal.NewKey("scope", "k", nil)
+	require.NoError(t, err)
+	for range 2 {
+		note, err := journal.Do(t.Context(), survivor, write)
+		require.NoError(t, err)
+		require.Equal(t, 1, note.Writes)
 	}
 }

@@ -63,6 +63,7 @@ type Journal struct {
 	log                 *slog.Logger
 	layout              int64
 	heads, packs, index *database.Table
+	checkpoints, parked *database.Table
 	selectHead          string
 	tableNames          []string
 
@@ -71,6 +72,7 @@ type Journal struct {
 	busyUntil atomic.Int64
 	view      view
 	tail      atomic.Pointer[tail]
+	unindexed int // bytes that the writer has appended since it last had the index extended
 	indexDue  chan struct{}
 	residents sync.Map
 	// A stint lasts while the head is each time where this writer left it.
@@ -92,17 +94,19 @@ func Attach(db *database.DB, schema Schema, now clock.Clock, log *slog.Logger) *
 	module := schema.Events.Module
 	j := &Journal{
 		Module: module, Schema: schema, DB: db, Clock: now,
-		log:        log.With("module", module),
-		layout:     schema.layout(),
-		heads:      database.Describe[head](module + "_head"),
-		packs:      database.Describe[packRow](module + "_log"),
-		index:      describeIndex(module),
-		selectHead: "SELECT " + strings.Join(headColumns, ", ") + " FROM " + module + "_head WHERE id = ?",
-		tableNames: schema.tableNames(),
-		indexDue:   make(chan struct{}, 1),
-		queue:      make(chan *job, queueLength),
-		questions:  make(chan *question, queueLength),
-		deadlines:  map[*database.Table][]deadline{},
+		log:         log.With("module", module),
+		layout:      schema.layout(),
+		heads:       database.Describe[head](module + "_head"),
+		packs:       database.Describe[packRow](module + "_log"),
+		index:       describeIndex(module),
+		checkpoints: database.Describe[Checkpoint](module + "_checkpoints"),
+		parked:      database.Describe[Parked](module+"_parked", database.Index{"consumer", "position"}),
+		selectHead:  "SELECT " + strings.Join(headColumns, ", ") + " FROM " + module + "_head WHERE id = ?",
+		tableNames:  schema.tableNames(),
+		indexDue:    make(chan struct{}, 1),
+		queue:       make(chan *job, queueLength),
+		questions:   make(chan *question, queueLength),
+		deadlines:   map[*database.Table][]deadline{},
 	}
 	j.view.mark.Store(&Mark{})
 	j.tail.Store(&tail{})

@@ -26,6 +26,8 @@ type packRow struct {
 const (
 	packEvents = 256
 	packBytes  = 128 << 10
+	// A server sends all that a query selects, however little of it is then needed.
+	packsAtOnce = 128
 )
 
 func inPacks(events []event.Event) (packs [][]event.Event) {
@@ -53,11 +55,11 @@ func (j *Journal) logWrite(packs [][]event.Event) database.Write {
 var errEnough = errors.New("enough")
 
 // packsWhere hands use the chosen packs, oldest first.
-func (j *Journal) packsWhere(ctx context.Context, db bun.IDB, use func([]event.Event) error, condition string, args ...any) error {
+func (j *Journal) packsWhere(ctx context.Context, db bun.IDB, use func([]event.Event) error, limit int, condition string, args ...any) error {
 	var position int64
 	var pack sql.RawBytes
 	return database.Read{
-		Query: database.SQL("SELECT position, pack FROM "+j.packs.Name+" WHERE "+condition+" ORDER BY position", args...),
+		Query: database.SQL("SELECT position, pack FROM "+j.packs.Name+" WHERE "+condition+" ORDER BY position LIMIT ?", append(args, limit)...),
 		Scan: database.Each(func() error {
 			events, err := event.Unpack(pack)
 			if err != nil || lastOf(events) != position {
@@ -76,21 +78,29 @@ func unlessEnough(err error) error {
 }
 
 // walk hands use the packs that end in (after, through], and refuses a log with a gap.
-// Short reads keep no old snapshot alive in a busy database.
+// Its reads are short and end before use is called, so they keep no old snapshot alive.
 func (j *Journal) walk(ctx context.Context, db bun.IDB, after, through int64, use func([]event.Event) error) error {
 	for after < through {
-		from := after
-		err := j.packsWhere(ctx, db, func(events []event.Event) error {
-			if events[0].Position > after+1 {
-				return j.gap(after)
+		var packs [][]event.Event
+		size := 0
+		err := unlessEnough(j.packsWhere(ctx, db, func(pack []event.Event) error {
+			if packs, size = append(packs, pack), size+event.Size(pack...); size > maxReadBytes/4 {
+				return errEnough
 			}
-			after = lastOf(events)
-			return use(events)
-		}, "position > ? AND position <= ?", after, min(after+scanBatch, through))
+			return nil
+		}, packsAtOnce, "position > ? AND position <= ?", after, min(after+scanBatch, through)))
 		if err != nil {
-			return unlessEnough(err)
-		} else if after == from {
+			return err
+		} else if len(packs) == 0 {
 			return j.gap(after)
+		}
+		for _, pack := range packs {
+			if pack[0].Position > after+1 {
+				return j.gap(after)
+			} else if err := use(pack); err != nil {
+				return unlessEnough(err)
+			}
+			after = lastOf(pack)
 		}
 	}
 	return nil
@@ -122,13 +132,16 @@ func (j *Journal) read(ctx context.Context, db bun.IDB, f Filter) (found []event
 	if f.After = min(max(f.After, 0), math.MaxInt64/2); f.Through == 0 {
 		f.Through = math.MaxInt64
 	}
-	size := 0
+	size, narrow := 0, f.Stream != "" || f.Correlation != 0
 	full := func() bool { return len(found) >= f.Limit || size >= maxReadBytes }
 	take := func(events []event.Event) error {
 		found = slices.Grow(found, min(len(events), f.Limit-len(found)))
 		for i := 0; i < len(events) && !full(); i++ {
-			if f.matches(&events[i]) {
-				found, size = append(found, events[i]), size+len(events[i].Data)
+			if e := &events[i]; f.matches(e) {
+				if narrow { // so that the rest of the pack can go
+					e.Data, e.Receipt = slices.Clone(e.Data), slices.Clone(e.Receipt)
+				}
+				found, size = append(found, *e), size+len(e.Data)
 			}
 		}
 		if full() || lastOf(events) >= f.Through {
@@ -136,20 +149,18 @@ func (j *Journal) read(ctx context.Context, db bun.IDB, f Filter) (found []event
 		}
 		return nil
 	}
-	if f.Stream == "" && f.Correlation == 0 {
+	if !narrow {
 		// The last pack that is needed may end beyond the last event that is.
 		end := min(f.After+int64(f.Limit), f.Through) + packEvents
-		err := j.packsWhere(ctx, db, take, "position > ? AND position < ?", f.After, end)
+		err := j.packsWhere(ctx, db, take, f.Limit, "position > ? AND position < ?", f.After, end)
 		return found, unlessEnough(err)
 	}
-	const packsAtOnce = 64
-	term := f.term()
-	for after := f.After; err == nil; {
+	for term, after, n := f.term(), f.After, min(f.Limit, packsAtOnce); err == nil; n = min(4*n, packsAtOnce) {
 		var positions []int64
-		if positions, err = j.packsWith(ctx, db, term, after, packsAtOnce); err != nil || len(positions) == 0 {
+		if positions, err = j.packsWith(ctx, db, term, after, n); err != nil || len(positions) == 0 {
 			break
 		}
-		after, err = positions[len(positions)-1], j.packsWhere(ctx, db, take, "position IN (?)", positions)
+		after, err = positions[len(positions)-1], j.packsWhere(ctx, db, take, n, "position IN (?)", positions)
 	}
 	return found, unlessEnough(err)
 }

@@ -14,7 +14,7 @@ import (
 // cannot commit DDL together with the count. Projections need none: they are rebuilt.
 var migrations = []func(context.Context, *Journal) error{
 	func(ctx context.Context, j *Journal) error {
-		for _, t := range []*database.Table{j.packs, j.index, j.Checkpoints(), j.Parked()} {
+		for _, t := range []*database.Table{j.packs, j.index, j.checkpoints, j.parked} {
 			if err := j.DB.Create(ctx, t); err != nil {
 				return err
 			}

@@ -85,6 +85,6 @@ func (tx *Tx) loadReceipts() *load {
 				}
 			}
 			return nil
-		}, "position IN (?)", positions))
+		}, len(positions), "position IN (?)", positions))
 	}}
 }

@@ -51,7 +51,7 @@ func scoreMany(shop *testkit.Shop, n int) {
 }
 
 func differences(t *testing.T, j *journal.Journal) (found []string) {
-	require.NoError(t, j.Verify(t.Context(), journal.Replay{Polite: true}, func(d journal.Difference) { found = append(found, d.String()) }))
+	require.NoError(t, j.Verify(t.Context(), nil, func(d journal.Difference) { found = append(found, d.String()) }))
 	return found
 }
 
@@ -74,7 +74,7 @@ func TestVerifyNamesEachRowAndReplayMendsIt(t *testing.T) {
 	require.Equal(t, want, differences(t, j), "verifying changes nothing")
 	testkit.Exec(t, shop.Config.Database, "game", "DROP TABLE game_scores")
 	require.Equal(t, []string{"game: the table game_scores is missing"}, differences(t, j))
-	require.NoError(t, j.Replay(t.Context(), journal.Replay{Polite: true}))
+	require.NoError(t, j.Replay(t.Context(), nil))
 	require.Empty(t, differences(t, j))
 }
 
@@ -90,7 +90,7 @@ func TestReplayBesideWritersLosesAndDoublesNothing(t *testing.T) {
 		}
 	})
 	for range 3 {
-		require.NoError(t, j.Replay(t.Context(), journal.Replay{Polite: true}))
+		require.NoError(t, j.Replay(t.Context(), nil))
 		require.Empty(t, differences(t, j))
 	}
 	stop.Store(true)
@@ -107,7 +107,7 @@ func TestAnInterruptedReplayLeavesTheOldTablesAndNoOthers(t *testing.T) {
 	require.NoError(t, j.DB.CreateBare(t.Context(), scoreTable.Describe(), "game_scores__00dead")) // as a killed replay leaves it
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	require.Error(t, j.Replay(ctx, journal.Replay{Polite: true, Progress: func(_, _ int64) { interrupt() }}))
+	require.Error(t, j.Replay(ctx, func(_, _ int64) { interrupt() }))
 	c, err := j.Condition(t.Context())
 	require.NoError(t, err)
 	require.Empty(t, c.Leftovers)
@@ -118,7 +118,7 @@ func TestReplayRefusesALogWithAGap(t *testing.T) {
 	shop, j := startGame(t)
 	scoreMany(shop, 5)
 	testkit.Exec(t, shop.Config.Database, "game", "DELETE FROM game_log WHERE position >= 3")
-	require.ErrorContains(t, j.Replay(t.Context(), journal.Replay{}), "has lost an event")
+	require.ErrorContains(t, j.Replay(t.Context(), nil), "has lost an event")
 }
 
 func TestAsOfGivesARowAtAPositionOrTime(t *testing.T) {

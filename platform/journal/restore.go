@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/goccy/go-json/jsontext"
 	"github.com/uptrace/bun"
 
 	"github.com/shopbell/shopbell/platform/database"
@@ -50,9 +51,9 @@ func (j *Journal) stand(ctx context.Context, s Standing, rewind bool) error {
 		if rewind {
 			reset = "UPDATE ? SET position = 0"
 		}
-		_, errCheckpoints := tx.ExecContext(ctx, reset, bun.Ident(j.Checkpoints().Name))
-		_, errParked := tx.ExecContext(ctx, "DELETE FROM ?", bun.Ident(j.Parked().Name))
-		return errors.Join(errCheckpoints, errParked, insertAll(ctx, tx, j.Checkpoints(), s.Checkpoints), insertAll(ctx, tx, j.Parked(), s.Parked))
+		_, errCheckpoints := tx.ExecContext(ctx, reset, bun.Ident(j.checkpoints.Name))
+		_, errParked := tx.ExecContext(ctx, "DELETE FROM ?", bun.Ident(j.parked.Name))
+		return errors.Join(errCheckpoints, errParked, insertAll(ctx, tx, j.checkpoints, s.Checkpoints), insertAll(ctx, tx, j.parked, s.Parked))
 	})
 	return err
 }
@@ -60,7 +61,7 @@ func (j *Journal) stand(ctx context.Context, s Standing, rewind bool) error {
 // Restore fills a wiped journal from batches of decoded records, and builds its
 // tables. It then calls ready, and only if that succeeds lets servers write.
 func (j *Journal) Restore(ctx context.Context, s Standing, batches <-chan []Record, ready func() error) error {
-	return j.withShadow(ctx, Replay{}, func(built *shadow) error {
+	return j.withShadow(ctx, nil, func(built *shadow) error {
 		for records := range batches {
 			if err := j.DB.Update(ctx, func(tx *database.Tx) error { return built.restore(ctx, tx, records) }); err != nil {
 				return err
@@ -96,4 +97,32 @@ func (s *shadow) restore(ctx context.Context, tx *database.Tx, records []Record)
 		return err
 	}
 	return s.project(ctx, tx, events)
+}
+
+// Record is an event with everything that the log stores beside it.
+type Record struct {
+	event.Event
+	Key   Key            `json:"key,omitzero"`
+	Reply jsontext.Value `json:"reply,omitzero"`
+}
+
+// Records hands use every record through a head's position, oldest first. It must not keep one.
+func (j *Journal) Records(ctx context.Context, through int64, use func(*Record) error) error {
+	var r Record
+	return j.walk(ctx, j.DB, 0, through, func(pack []event.Event) (err error) {
+		for i := 0; err == nil && i < len(pack); i++ {
+			r.Event = pack[i]
+			r.Key, r.Reply = splitReceipt(r.Receipt)
+			err = use(&r)
+		}
+		return err
+	})
+}
+
+func insertAll[M any](ctx context.Context, tx *database.Tx, t *database.Table, models []M) error {
+	rows := make([][]any, len(models))
+	for i := range models {
+		rows[i] = t.Values(&models[i])
+	}
+	return tx.Write(ctx, database.Write{Table: t, Rows: rows})
 }

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/uptrace/bun"
+
 	"github.com/shopbell/shopbell/platform/event"
 )
 
@@ -23,11 +25,9 @@ func (j *Journal) Scan(ctx context.Context, after, through int64, use func([]eve
 	group.Go(func() error {
 		defer close(batches)
 		for after < through {
-			events, err := j.ReadFacts(ctx, Filter{After: after, Through: through, Limit: scanBatch})
+			events, err := j.nextFacts(ctx, j.DB, after, through)
 			if err != nil {
 				return err
-			} else if len(events) == 0 || events[len(events)-1].Position != after+int64(len(events)) {
-				return j.gap(after)
 			}
 			select {
 			case batches <- events:
@@ -47,6 +47,14 @@ func (j *Journal) Scan(ctx context.Context, after, through int64, use func([]eve
 		return nil
 	})
 	return group.Wait()
+}
+
+func (j *Journal) nextFacts(ctx context.Context, db bun.IDB, after, through int64) ([]event.Event, error) {
+	events, err := j.readFacts(ctx, db, Filter{After: after, Through: through, Limit: scanBatch})
+	if err == nil && (len(events) == 0 || lastOf(events) != after+int64(len(events))) {
+		return nil, j.gap(after)
+	}
+	return events, err
 }
 
 func (j *Journal) gap(after int64) error {

@@ -11,18 +11,13 @@ import (
 	"github.com/shopbell/shopbell/platform/event"
 )
 
-// Replay says how to build tables from the log.
-type Replay struct {
-	// Progress hears the position reached, and the head that is being made for. It is optional.
-	Progress func(position, head int64)
-	// Polite leaves a server that shares the database its turns at writing.
-	Polite bool
-}
+// Progress hears the position that a replay has reached, and the head that it is making for. It may be nil.
+type Progress func(position, head int64)
 
 // shadow is a second set of the module's tables, built from the log beside the
 // live ones. Until swap, nothing that it does is seen.
 type shadow struct {
-	Replay
+	progress Progress
 	journal  *Journal
 	suffix   string
 	position int64 // of the last event projected
@@ -35,16 +30,16 @@ var shadowName = regexp.MustCompile(`__[0-9a-f]{6}x?$`)
 
 // Rebuild replaces the tables with ones built from the log.
 func (j *Journal) Rebuild(ctx context.Context) error {
-	return j.withShadow(ctx, Replay{}, func(s *shadow) error { return s.replace(ctx) })
+	return j.withShadow(ctx, nil, func(s *shadow) error { return s.replace(ctx) })
 }
 
 // Replay is Rebuild for a tool: it waits for any other, and clears up after one that was killed.
-func (j *Journal) Replay(ctx context.Context, r Replay) error {
+func (j *Journal) Replay(ctx context.Context, progress Progress) error {
 	return j.alone(ctx, func() error {
 		if err := j.DB.Exclusive(ctx, j.Module, func() error { return j.upgrade(ctx) }); err != nil {
 			return err
 		}
-		return j.withShadow(ctx, r, func(s *shadow) error { return s.replace(ctx) })
+		return j.withShadow(ctx, progress, func(s *shadow) error { return s.replace(ctx) })
 	})
 }
 
@@ -61,26 +56,26 @@ func (j *Journal) alone(ctx context.Context, replay func() error) error {
 func (j *Journal) sweep(ctx context.Context) error {
 	c, err := j.Condition(ctx)
 	for _, name := range c.Leftovers {
-		err = errors.Join(err, j.discard(ctx, name, true))
+		err = errors.Join(err, j.discard(ctx, name))
 	}
 	return err
 }
 
-func (j *Journal) withShadow(ctx context.Context, r Replay, use func(*shadow) error) (err error) {
-	s := &shadow{Replay: r, journal: j, suffix: fmt.Sprintf("__%06x", rand.Uint32()>>8), unindexed: true}
+func (j *Journal) withShadow(ctx context.Context, progress Progress, use func(*shadow) error) (err error) {
+	s := &shadow{progress: progress, journal: j, suffix: fmt.Sprintf("__%06x", rand.Uint32()>>8), unindexed: true}
 	defer func() {
 		ctx := context.WithoutCancel(ctx)
 		names, listErr := j.DB.Tables(ctx, j.Module+"_")
 		err = errors.Join(err, listErr)
 		for _, name := range names {
 			if suffix := shadowName.FindString(name); suffix == s.suffix || suffix == s.suffix+"x" {
-				err = errors.Join(err, j.discard(ctx, name, r.Polite))
+				err = errors.Join(err, j.discard(ctx, name))
 			}
 		}
 	}()
 	for _, p := range j.Schema.Tables {
 		t := p.Describe()
-		if err := j.turn(ctx, false, func() error { return j.DB.CreateBare(ctx, t, t.Name+s.suffix) }); err != nil {
+		if err := j.turn(ctx, func() error { return j.DB.CreateBare(ctx, t, t.Name+s.suffix) }); err != nil {
 			return err
 		}
 	}
@@ -109,16 +104,16 @@ func (s *shadow) catchUp(ctx context.Context) error {
 func (s *shadow) advance(ctx context.Context, through int64) error {
 	j := s.journal
 	return j.Scan(ctx, s.position, through, func(events []event.Event) error {
-		err := j.turn(ctx, s.Polite, func() error {
+		err := j.turn(ctx, func() error {
 			return j.DB.Update(ctx, func(sql *database.Tx) error { return s.project(ctx, sql, events) })
 		})
 		if err != nil {
 			return err
 		}
-		if s.position += int64(len(events)); s.Progress != nil {
-			s.Progress(s.position, through)
+		if s.position += int64(len(events)); s.progress != nil {
+			s.progress(s.position, through)
 		}
-		if s.wantIndexes && s.position > rowsInOneTurn && j.takesTurns(s.Polite) {
+		if s.wantIndexes && s.unindexed && s.position > rowsInOneTurn && j.DB.Crowded() {
 			return s.index(ctx) // any later, and making them would keep the server waiting
 		}
 		return nil
@@ -134,7 +129,7 @@ func (s *shadow) project(ctx context.Context, sql *database.Tx, events []event.E
 		tx.flush()
 	})
 	if err != nil {
-		return fmt.Errorf("project %s:%d to %d: %w", s.journal.Module, events[0].Position, events[len(events)-1].Position, err)
+		return fmt.Errorf("project %s:%d to %d: %w", s.journal.Module, events[0].Position, lastOf(events), err)
 	}
 	return nil
 }
@@ -146,7 +141,7 @@ func (s *shadow) index(ctx context.Context) error {
 	for _, p := range s.journal.Schema.Tables {
 		t := p.Describe()
 		for i := range t.Indexes {
-			err := s.journal.turn(ctx, s.Polite, func() error { return s.journal.DB.CreateIndexes(ctx, t, t.Name+s.suffix, t.Indexes[i:i+1]) })
+			err := s.journal.turn(ctx, func() error { return s.journal.DB.CreateIndexes(ctx, t, t.Name+s.suffix, t.Indexes[i:i+1]) })
 			if err != nil {
 				return err
 			}

@@ -21,7 +21,7 @@ func (s *shadow) swap(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return j.turn(ctx, s.Polite, func() error {
+	return j.turn(ctx, func() error {
 		_, err := j.renew(ctx, func(locked *database.Tx, h *head) error {
 			if j.newer(*h) {
 				return errNewerStore
@@ -45,16 +45,14 @@ func (s *shadow) swap(ctx context.Context) error {
 
 func (s *shadow) finish(ctx context.Context, sql *database.Tx, through int64) error {
 	for at := s.position; at < through; {
-		events, err := s.journal.readFacts(ctx, sql, Filter{After: at, Limit: scanBatch})
+		events, err := s.journal.nextFacts(ctx, sql, at, through)
 		if err != nil {
 			return err
-		} else if len(events) == 0 {
-			return s.journal.gap(at)
 		}
 		if err := s.project(ctx, sql, events); err != nil {
 			return err
 		}
-		at = events[len(events)-1].Position
+		at = lastOf(events)
 	}
 	return nil
 }
@@ -62,7 +60,7 @@ func (s *shadow) finish(ctx context.Context, sql *database.Tx, through int64) er
 // setAside spares the swap dropping the old tables, which on SQLite takes as long as reading them.
 func (s *shadow) setAside(ctx context.Context, sql *database.Tx, pairs []database.Swap, present []string) error {
 	for _, p := range pairs {
-		if s.journal.takesTurns(s.Polite) && slices.Contains(present, p.Live) {
+		if s.journal.DB.Crowded() && slices.Contains(present, p.Live) {
 			if _, err := sql.ExecContext(ctx, "ALTER TABLE ? RENAME TO ?", bun.Ident(p.Live), bun.Ident(p.Built+"x")); err != nil {
 				return err
 			}

@@ -28,11 +28,24 @@ func (j *Journal) tailAt(ctx context.Context, db bun.IDB, h head) (*tail, error)
 			j.tail.CompareAndSwap(held, t)
 		}
 	}
-	t.mu.Lock()
-	through := t.through
-	t.mu.Unlock()
-	return t, j.walk(ctx, db, through, h.Position, func(pack []event.Event) error { t.add(pack); return nil })
+	if h.Position-h.Indexed > 2*indexEvery {
+		j.wantIndex() // an extension has failed
+	}
+	err := j.walk(ctx, db, t.end(), h.Position, func(pack []event.Event) error { t.add(pack); return nil })
+	if err == nil && t.end() < h.Position { // its packs are not this log's
+		err = j.doubt(errWentBack)
+	}
+	return t, err
 }
+
+func (t *tail) end() int64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.through
+}
+
+// passes reports whether the tail has seen events beyond a head, which is wrong if that is locked.
+func (t *tail) passes(head Mark) bool { return t.from.Epoch == head.Epoch && t.end() > head.Position }
 
 // add takes only the next pack, so any number may offer them.
 func (t *tail) add(pack []event.Event) {
@@ -71,10 +84,11 @@ func (j *Journal) appended(to Mark, packs [][]event.Event) {
 			t.add(pack)
 		}
 	}
-	if (packs[0][0].Position-1)/indexEvery < to.Position/indexEvery {
-		select {
-		case j.indexDue <- struct{}{}:
-		default:
-		}
+	for _, pack := range packs {
+		j.unindexed += event.Size(pack...)
+	}
+	if (packs[0][0].Position-1)/indexEvery < to.Position/indexEvery || j.unindexed > indexBytes {
+		j.unindexed = 0
+		j.wantIndex()
 	}
 }

@@ -57,7 +57,7 @@ func (tx *Tx) lock(reads []database.Read) {
 		tx.Must(err)
 	case err != nil:
 		tx.Must(j.doubt(err))
-	case h.Position < seen.Position:
+	case h.Position < seen.Position, j.tail.Load().passes(h.mark()):
 		tx.Must(j.doubt(errWentBack))
 	case h.Layout == 0:
 		tx.Must(errOtherLayout)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/uptrace/bun"
-
 	"github.com/shopbell/shopbell/platform/database"
 )
 
@@ -17,15 +15,13 @@ const (
 	maxTurns    = 10
 )
 
-func (j *Journal) takesTurns(polite bool) bool { return polite && j.DB.Crowded() }
-
-// turn runs a tool's write, again if it loses a fight for a lock. A polite one
-// then stays away until a waiting server has had its next look at the lock.
-func (j *Journal) turn(ctx context.Context, polite bool, write func() error) error {
+// turn runs a tool's write, again if it loses a fight for a lock. Beside a
+// server on SQLite, it then stays away until that has had its next look at the lock.
+func (j *Journal) turn(ctx context.Context, write func() error) error {
 	for attempt := 1; ; attempt++ {
 		started := time.Now()
 		err := write()
-		if err == nil && j.takesTurns(polite) {
+		if err == nil && j.DB.Crowded() {
 			time.Sleep(min(time.Since(started)/2+2*time.Millisecond, longestPoll))
 		}
 		if !database.Contended(err) || attempt == maxTurns || ctx.Err() != nil {
@@ -36,23 +32,16 @@ func (j *Journal) turn(ctx context.Context, polite bool, write func() error) err
 }
 
 // discard drops a table. Where that would keep a server waiting, it first empties most of it in turns.
-func (j *Journal) discard(ctx context.Context, name string, polite bool) error {
+func (j *Journal) discard(ctx context.Context, name string) error {
 	const step = 10_000
-	if j.takesTurns(polite) {
-		var rows int64
-		var key string
-		err := j.DB.NewRaw("SELECT (SELECT count(*) FROM ?), name FROM pragma_table_info(?) WHERE pk", bun.Ident(name), name).Scan(ctx, &rows, &key)
+	if j.DB.Crowded() {
+		rows, shrink, err := j.DB.Shrinker(ctx, name)
 		for ; err == nil && rows > 4*rowsInOneTurn; rows -= step {
-			err = j.turn(ctx, polite, func() error {
-				return j.DB.Update(ctx, func(tx *database.Tx) error {
-					_, err := tx.ExecContext(ctx, "DELETE FROM ?0 WHERE ?1 IN (SELECT ?1 FROM ?0 LIMIT ?2)", bun.Ident(name), bun.Ident(key), step)
-					return err
-				})
-			})
+			err = j.turn(ctx, func() error { return shrink(step) })
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return j.turn(ctx, polite, func() error { return j.DB.Drop(ctx, name) })
+	return j.turn(ctx, func() error { return j.DB.Drop(ctx, name) })
 }

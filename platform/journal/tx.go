@@ -37,7 +37,6 @@ type Tx struct {
 	after    []func()
 
 	correlation id.ID
-	cause       *event.Event
 	causation   string
 }
 
@@ -67,14 +66,11 @@ func (tx *Tx) Correlate(story id.ID) { tx.correlation = story }
 // CausedBy makes the next events the effects of one from another module's log,
 // or with nil, of nothing.
 func (tx *Tx) CausedBy(module string, e *event.Event) {
-	tx.cause, tx.correlation = e, 0
+	tx.correlation, tx.causation = 0, ""
 	if e != nil {
 		tx.correlation, tx.causation = e.Correlation, module+":"+strconv.FormatInt(e.Position, 10)
 	}
 }
-
-// Cause returns the event that a reaction is handling.
-func (tx *Tx) Cause() *event.Event { return tx.cause }
 
 // Emit appends facts to the log and projects them at once.
 func (tx *Tx) Emit(facts ...event.Fact) {
@@ -86,12 +82,9 @@ func (tx *Tx) Emit(facts ...event.Fact) {
 		if tx.correlation == 0 {
 			tx.correlation = tx.NewID('c')
 		}
-		if tx.cause != nil {
-			e.Causation = tx.causation
-		}
 		tx.head.Position++
 		tx.changes++
-		e.Position, e.At, e.Correlation = tx.head.Position, tx.head.At, tx.correlation
+		e.Position, e.At, e.Correlation, e.Causation = tx.head.Position, tx.head.At, tx.correlation, tx.causation
 		if tx.events == nil {
 			tx.events = make([]event.Event, 0, tx.expected)
 		}

@@ -26,7 +26,7 @@ func (d Difference) String() string { return strings.TrimSpace(d.Table+" "+d.Key
 
 // Verify builds the tables to the side and compares them with the live ones,
 // both at one position.
-func (j *Journal) Verify(ctx context.Context, r Replay, differs func(Difference)) error {
+func (j *Journal) Verify(ctx context.Context, progress Progress, differs func(Difference)) error {
 	if c, err := j.Condition(ctx); err != nil {
 		return err
 	} else if c.Stale != "" {
@@ -34,7 +34,7 @@ func (j *Journal) Verify(ctx context.Context, r Replay, differs func(Difference)
 		return nil
 	}
 	return j.alone(ctx, func() error {
-		return j.withShadow(ctx, r, func(s *shadow) error {
+		return j.withShadow(ctx, progress, func(s *shadow) error {
 			// Most of the work comes first, so that the snapshot is short.
 			if err := s.catchUp(ctx); err != nil {
 				return err

@@ -111,8 +111,8 @@ func TestOneBadCommandNeverFailsTheRest(t *testing.T) {
 		"changes a missing row":  func(tx *journal.Tx) error { tx.Emit(toy.Rung{Name: "ghost"}); return nil },
 		"cannot be encoded":      func(tx *journal.Tx) error { tx.Emit(toy.Written{Name: "ghost", Text: "\xff"}); return nil },
 		"breaks a constraint": func(tx *journal.Tx) error {
-			table := notes(shop).Checkpoints()
-			row := table.Values(&journal.Checkpoint{Consumer: "twice"})
+			table := notes(shop).Parked()
+			row := table.Values(&journal.Parked{ID: "twice"})
 			tx.Must(tx.SQL().Write(tx.Context(), database.Write{Table: table, Rows: [][]any{row, row}}))
 			return nil
 		},

@@ -23,18 +23,12 @@ func CheckCurrency(location, code string) error {
 	return nil
 }
 
-// Digits is the number of minor digits in ISO 4217: 0 for JPY, 2 for USD, 3 for
-// KWD. ok is false for a code that CheckCurrency refuses.
-func Digits(code string) (digits int, ok bool) {
-	d, ok := currency.GetDigits(code)
-	return int(d), ok
-}
-
-// AllDigits is Digits of every current code.
+// AllDigits gives each current code its minor digits in ISO 4217: 0 for JPY, 2 for USD, 3 for KWD.
 func AllDigits() map[string]int {
 	all := map[string]int{}
 	for _, code := range currency.GetCurrencyCodes() {
-		all[code], _ = Digits(code)
+		digits, _ := currency.GetDigits(code)
+		all[code] = int(digits)
 	}
 	return all
 }

@@ -26,7 +26,7 @@ func TestDigitsAreISOsWhereCLDRDiffers(t *testing.T) {
 		4: {"CLF"},
 	} {
 		for _, code := range codes {
-			digits, ok := money.Digits(code)
+			digits, ok := money.AllDigits()[code]
 			require.True(t, ok, code)
 			require.Equal(t, want, digits, code)
 		}

@@ -33,9 +33,6 @@ type Definition[T any] struct {
 	// Fill builds an entry from one snapshot of the tables. A nil pointer for T
 	// remembers a miss. If time alone will outdate the entry, lapses says when.
 	Fill func(ctx context.Context, db bun.IDB, key string, now clock.Time) (value T, lapses clock.Time, err error)
-	// Subjects is for an entry that depends on more than its own key: it lists
-	// the touched keys that outdate it. It is optional.
-	Subjects func(key string) []string
 	// MemoryMB bounds the entries kept in the process, by their size as JSON; by default 8.
 	MemoryMB uint64
 }
@@ -90,7 +87,7 @@ func (m *Model[T]) GetMarked(ctx context.Context, key string) (value T, at journ
 			return value, at, err
 		}
 	}
-	need, now := m.need(key), m.journal.Clock()
+	need, now := m.stamps.need(key), m.journal.Clock()
 	for {
 		if e, ok := m.memory.Get(key); ok && e.serves(need, now) {
 			m.fromMemory.Inc()
@@ -113,21 +110,14 @@ func (m *Model[T]) GetMarked(ctx context.Context, key string) (value T, at journ
 		if e := result.(*entry[T]); own || e.serves(need, now) {
 			return e.Value, e.Mark, nil
 		}
-		if current := m.need(key); current.Epoch != need.Epoch {
+		if current := m.stamps.need(key); current.Epoch != need.Epoch {
 			need = current
 		}
 	}
 }
 
-func (m *Model[T]) need(key string) journal.Mark {
-	if m.Subjects == nil {
-		return m.stamps.need(key)
-	}
-	return m.stamps.need(m.Subjects(key)...)
-}
-
 func (e *entry[T]) serves(need journal.Mark, now clock.Time) bool {
-	return e.Mark.Epoch == need.Epoch && e.Mark.Position >= need.Position && (e.Lapses == 0 || now < e.Lapses)
+	return e.Mark.Epoch == need.Epoch && e.Mark.Position >= need.Position && !e.Lapses.Passed(now)
 }
 
 func (m *Model[T]) fetch(ctx context.Context, key string) (*entry[T], error) {
@@ -135,7 +125,7 @@ func (m *Model[T]) fetch(ctx context.Context, key string) (*entry[T], error) {
 	e := &entry[T]{}
 	data := m.shared.get(ctx, name)
 	// Reaching the entry's position first keeps a later read from being older than this one.
-	if data != nil && json.Unmarshal(data, e) == nil && m.journal.Reach(e.Mark.Position) == nil && e.serves(m.need(key), m.journal.Clock()) {
+	if data != nil && json.Unmarshal(data, e) == nil && m.journal.Reach(e.Mark.Position) == nil && e.serves(m.stamps.need(key), m.journal.Clock()) {
 		m.fromRedis.Inc()
 	} else {
 		var err error

@@ -2,7 +2,6 @@ package readmodel
 
 import (
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,8 +19,7 @@ func (m *Model[T]) Refill(ctx context.Context, recent []event.Event) (int, error
 	keys := map[string]bool{}
 	for i := len(recent) - 1; i >= 0 && len(keys) < maxRefill; i-- {
 		m.Touches(&recent[i], func(key string) {
-			// A subject need not be the key of any entry.
-			if len(keys) < maxRefill && (m.Subjects == nil || slices.Contains(m.Subjects(key), key)) {
+			if len(keys) < maxRefill {
 				keys[key] = true
 			}
 		})

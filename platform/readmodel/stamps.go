@@ -32,14 +32,10 @@ func (s *stamps) slot(p *period, key string) *atomic.Int64 {
 	return &p.touched[maphash.String(s.seed, key)%slots]
 }
 
-// need returns the oldest mark at which an entry about these keys is still right.
-func (s *stamps) need(keys ...string) journal.Mark {
+// need returns the oldest mark at which an entry for a key is still right.
+func (s *stamps) need(key string) journal.Mark {
 	p := s.current.Load()
-	need := p.since
-	for _, key := range keys {
-		need.Position = max(need.Position, s.slot(p, key).Load())
-	}
-	return need
+	return journal.Mark{Epoch: p.since.Epoch, Position: max(p.since.Position, s.slot(p, key).Load())}
 }
 
 func (s *stamps) Reset(to journal.Mark) { s.current.Store(&period{since: to}) }

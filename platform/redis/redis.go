@@ -40,10 +40,19 @@ func Client(r *Redis) goredis.UniversalClient { return r.client.(goredis.Univers
 // Blocking returns the client for reads that wait, which would use up the other's pool.
 func Blocking(r *Redis) goredis.UniversalClient { return r.blocking.(goredis.UniversalClient) }
 
-// Open does not wait for the server, so a replica can start while it is away.
-// The function that it returns closes the connection.
+// Open is Connect with keys in the deployment's own space.
 func Open(cfg Config, d *deployment.Deployment) (*Redis, func(), error) {
-	r := &Redis{Embedded: cfg.URL == "", prefix: "shopbell:" + d.ID + ":"}
+	r, release, err := Connect(cfg)
+	if err == nil {
+		r.prefix = "shopbell:" + d.ID + ":"
+	}
+	return r, release, err
+}
+
+// Connect does not wait for the server, so a replica can start while it is away.
+// The function that it returns closes the connection.
+func Connect(cfg Config) (*Redis, func(), error) {
+	r := &Redis{Embedded: cfg.URL == ""}
 	stop := func() {}
 	if r.Embedded {
 		// Without a password, any local user could forge events.

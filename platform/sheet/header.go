@@ -62,9 +62,9 @@ func findHeader(t *text, head string, required []string) (header, error) {
 
 func lacking(cells, required []string) []string {
 	for i, cell := range cells {
-		cells[i] = Key(cell)
+		cells[i] = keyOf(cell)
 	}
-	return slices.DeleteFunc(slices.Clone(required), func(name string) bool { return slices.Contains(cells, Key(name)) })
+	return slices.DeleteFunc(slices.Clone(required), func(name string) bool { return slices.Contains(cells, keyOf(name)) })
 }
 
 func newCSV(r io.Reader, separator rune) *csv.Reader {
@@ -75,10 +75,8 @@ func newCSV(r io.Reader, separator rune) *csv.Reader {
 	return c
 }
 
-// Key is equal for two spellings of one column's name, such as "Order ID",
+// keyOf is equal for two spellings of one column's name, such as "Order ID",
 // "orderId" and "order_id".
-func Key(name string) string { return strings.Join(words(name), "") }
-
-func words(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '-' || isBlank(r) })
+func keyOf(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '-' || isBlank(r) }), "")
 }

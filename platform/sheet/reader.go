@@ -7,7 +7,6 @@ import (
 	"iter"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/shopbell/shopbell/platform/problem"
 )
@@ -23,8 +22,7 @@ type Reader struct {
 	text    *text
 	records *records
 	header  []string       // as the file spells it
-	index   map[string]int // by Key
-	others  map[string]int // the columns that are not required, by snake-case name
+	index   map[string]int // by keyOf
 }
 
 // NewReader reads body as far as its header: the first row that has all the
@@ -46,20 +44,20 @@ func NewReader(body io.Reader, contentType string, required ...string) (*Reader,
 	}
 	_, _ = buffered.Discard(h.offset) // already in the buffer
 	r := &Reader{text: t, records: newRecords(buffered, h)}
-	if err := r.readHeader(required); err != nil {
+	if err := r.readHeader(); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Reader) readHeader(required []string) error {
+func (r *Reader) readHeader() error {
 	row, err := r.read()
 	if err != nil {
 		return err
 	}
-	r.header, r.index, r.others = row.cells, map[string]int{}, map[string]int{}
+	r.header, r.index = row.cells, map[string]int{}
 	for i, name := range r.header {
-		key := Key(name)
+		key := keyOf(name)
 		if key == "" {
 			continue
 		}
@@ -70,9 +68,6 @@ func (r *Reader) readHeader(required []string) error {
 			return badLine(row.Line, "has over %d columns; remove those that are not needed", MaxColumns)
 		}
 		r.index[key] = i
-		if !slices.ContainsFunc(required, func(name string) bool { return Key(name) == key }) {
-			r.others[strings.Join(words(name), "_")] = i
-		}
 	}
 	return nil
 }

@@ -123,8 +123,8 @@ func TestABrokenUploadIsNotTakenForAShortFile(t *testing.T) {
 func TestOtherColumnsAreTemplateData(t *testing.T) {
 	rows, err := readAll(strings.NewReader("\tUser ID\tFirst Name\t城市\n0\tu1\t\t杭州\n1\tu2\n"), "", "user_id")
 	require.NoError(t, err)
-	require.Equal(t, map[string]string{"first_name": "", "城市": "杭州"}, rows[0].Others())
-	require.Equal(t, map[string]string{"first_name": "", "城市": ""}, rows[1].Others())
+	require.Equal(t, []string{"", "杭州"}, []string{rows[0].Get("first_name"), rows[0].Get("城市")})
+	require.Equal(t, []string{"", ""}, []string{rows[1].Get("first_name"), rows[1].Get("城市")})
 	require.Empty(t, rows[0].Get("absent"))
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/problem"
 )
 
@@ -23,38 +24,28 @@ type Row struct {
 
 // Get returns the cell under any spelling of column, or "" if there is none.
 func (r Row) Get(column string) string {
-	if i, ok := r.file.index[Key(column)]; ok {
+	if i, ok := r.file.index[keyOf(column)]; ok {
 		return r.cell(i)
 	}
 	return ""
 }
 
 // ID returns a cell that identifies something. It refuses one that is empty,
-// holds a control character or has lost digits in a spreadsheet.
+// has lost digits in a spreadsheet or is no name that a request could give.
 func (r Row) ID(column string) (string, error) {
-	id := r.Get(column)
+	cell := r.Get(column)
 	switch {
-	case id == "":
+	case cell == "":
 		return "", r.Invalid(column, "is empty")
-	case strings.ContainsFunc(id, unicode.IsControl):
-		return "", r.Invalid(column, "%.40q holds a line break or another control character", id)
-	case scientific.MatchString(id):
-		return "", r.Invalid(column, "%.40q is a long number that Excel has rounded to scientific notation; format the column as Text and enter it again", id)
+	case strings.ContainsFunc(cell, unicode.IsControl):
+		return "", r.Invalid(column, "%.40q holds a line break or another control character", cell)
+	case scientific.MatchString(cell):
+		return "", r.Invalid(column, "%.40q is a long number that Excel has rounded to scientific notation; format the column as Text and enter it again", cell)
 	}
-	return id, nil
-}
-
-// Others returns the cells of the columns that were not required, under
-// snake-case names ("First Name" gives first_name), or nil if there are none.
-func (r Row) Others() map[string]string {
-	if len(r.file.others) == 0 {
-		return nil
+	if err := id.CheckName(cell); err != nil {
+		return "", r.Invalid(column, "%v", err)
 	}
-	others := make(map[string]string, len(r.file.others))
-	for name, i := range r.file.others {
-		others[name] = r.cell(i)
-	}
-	return others
+	return cell, nil
 }
 
 // Invalid refuses one of the row's cells, naming its line and column.

@@ -2,17 +2,14 @@ package subscription
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"github.com/goccy/go-json/v2"
-	"github.com/uptrace/bun"
 
 	"github.com/shopbell/shopbell/platform/clock"
-	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/delivery"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
@@ -55,7 +52,7 @@ type payload struct {
 }
 
 func (f *feed) run(ctx context.Context) (err error) {
-	if f.saved, err = f.checkpoint(ctx, f.source.DB); err != nil {
+	if f.saved, err = f.source.Checkpoint(ctx, f.consumer()); err != nil {
 		return err
 	}
 	f.done = f.saved
@@ -126,20 +123,8 @@ func (f *feed) send(ctx context.Context, e *event.Event) error {
 
 func (f *feed) consumer() string { return "webhook:" + f.name }
 
-func (f *feed) checkpoint(ctx context.Context, db bun.IDB) (position int64, err error) {
-	err = db.NewSelect().Table(f.source.Checkpoints().Name).Column("position").Where("consumer = ?", f.consumer()).Scan(ctx, &position)
-	return position, err
-}
-
-func (f *feed) enrol(ctx context.Context) error {
-	return f.source.Apply(journal.Effect{Decide: func(tx *journal.Tx) error {
-		if _, err := f.checkpoint(ctx, tx.SQL()); errors.Is(err, sql.ErrNoRows) {
-			f.write(tx, tx.Position())
-		} else {
-			tx.Must(err)
-		}
-		return nil
-	}}, 1)
+func (f *feed) at(position int64) journal.Checkpoint {
+	return journal.Checkpoint{Consumer: f.consumer(), Source: f.source.Module, Position: position}
 }
 
 func (f *feed) save() error {
@@ -147,21 +132,15 @@ func (f *feed) save() error {
 		return nil
 	}
 	err := f.source.Apply(journal.Effect{Decide: func(tx *journal.Tx) error {
-		stored, err := f.checkpoint(tx.Context(), tx.SQL())
-		if tx.Must(err); stored != f.saved {
+		var stored int64
+		if tx.Read(f.source.CheckpointInto(f.consumer(), &stored)); stored != f.saved {
 			return errMoved
 		}
-		f.write(tx, f.done)
+		tx.Move(f.at(f.done))
 		return nil
 	}}, 1)
 	if err == nil {
 		f.saved = f.done
 	}
 	return err
-}
-
-func (f *feed) write(tx *journal.Tx, position int64) {
-	table := f.source.Checkpoints()
-	row := journal.Checkpoint{Consumer: f.consumer(), Source: f.source.Module, Position: position}
-	tx.Write(database.Write{Table: table, Rows: [][]any{table.Values(&row)}, Update: []string{"position"}})
 }

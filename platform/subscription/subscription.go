@@ -24,14 +24,18 @@ type Set struct {
 }
 
 // New checks the configuration, and starts any new subscription at the heads of its logs.
-func New(ctx context.Context, cfg Config, journals []*journal.Journal, log *slog.Logger) (*Set, error) {
+func New(cfg Config, journals []*journal.Journal, log *slog.Logger) (*Set, error) {
 	feeds, err := cfg.feeds(journals)
 	if err != nil {
 		return nil, fmt.Errorf("--event-webhooks: %w", err)
 	}
 	for _, f := range feeds {
 		f.log = log.With("event_webhook", f.name, "module", f.source.Module)
-		if err := f.enrol(ctx); err != nil {
+		head, err := f.source.Refresh()
+		if err == nil {
+			err = f.source.Enrol(f.at(head.Position))
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -60,7 +64,7 @@ func (s *Set) Run(ctx context.Context) {
 // Lags tells how far each subscription is behind each of its logs.
 func (s *Set) Lags(ctx context.Context, tell func(name, module string, lag int64)) error {
 	for _, f := range s.feeds {
-		done, err := f.checkpoint(ctx, f.source.DB)
+		done, err := f.source.Checkpoint(ctx, f.consumer())
 		if err != nil {
 			return err
 		}

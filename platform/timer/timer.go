@@ -136,7 +136,11 @@ func (t *Timer) FireDue(ctx context.Context) (next clock.Time, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	maps.DeleteFunc(t.setAside, func(_ any, until time.Time) bool { return time.Now().After(until) })
-	for ctx.Err() == nil && t.room() > 0 {
+	for ctx.Err() == nil {
+		room := t.room()
+		if room <= 0 {
+			break
+		}
 		q := t.journal.DB.NewSelect().Table(t.table.Describe().Name).Column(t.column).Where("? IS NOT NULL", bun.Ident(t.column))
 		if err := t.soonest(q, 1).Scan(ctx, &next); errors.Is(err, sql.ErrNoRows) {
 			return 0, nil
@@ -151,7 +155,7 @@ func (t *Timer) FireDue(ctx context.Context) (next clock.Time, err error) {
 			return 0, err
 		}
 		metrics.TimerLateness.WithLabelValues(t.name()).Observe(late.Std().Seconds())
-		if err := t.batch(t.room()); err != nil {
+		if err := t.batch(room); err != nil {
 			return 0, err
 		}
 	}

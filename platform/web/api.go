@@ -3,8 +3,8 @@
 // is a function from a decoded input to a reply.
 //
 // huma validates and documents, and fasthttp carries the bytes: on net/http even
-// an empty handler is too slow for a flash sale's goals. Neither shows outside
-// this package but for huma's struct tags.
+// an empty handler is too slow for a flash sale's goals. fasthttp does not show
+// outside this package, and huma only in tags and schemas.
 package web
 
 import (
@@ -72,7 +72,7 @@ func New(cfg Config, guard *access.Guard, log *slog.Logger) *API {
 	HandleRaw(a.System(), "GET /openapi.json", "Get this document", func(context.Context, *struct{}) (*file, error) {
 		data, err := document()
 		return &file{"application/json", data}, err
-	}, Operation(func(op *huma.Operation) { op.Hidden = true }))
+	}, func(r *route) { r.op.Hidden = true })
 	return a
 }
 

@@ -73,7 +73,7 @@ func (req *request) explain(err error) *problem.Problem {
 		p = errStoreAway
 	default:
 		p = errInternal
-		req.route.api.log.Error("request failed", "route", req.route.op.Method+" "+req.route.op.Path, "error", err)
+		req.route.api.log.Error("request failed", "route", req.route.op.Method+" "+req.route.op.Path, "caller", req.callerName(), "error", err)
 	}
 	req.code = p.Code
 	return p

@@ -47,9 +47,6 @@ func Doc(text string) Option { return func(r *route) { r.op.Description = text }
 // MaxBody raises the limit on the body, which is 1 MB.
 func MaxBody(bytes int64) Option { return func(r *route) { r.op.MaxBodyBytes = bytes } }
 
-// Operation changes whatever else huma knows of a route.
-func Operation(change func(*huma.Operation)) Option { return func(r *route) { change(&r.op) } }
-
 // Deferrable is a reply that is sent as 202 when its work has yet to be done.
 type Deferrable interface{ Deferred() bool }
 
@@ -81,7 +78,7 @@ func Handle[In, Out any](routes *Routes, pattern, summary string, handler func(c
 // HandleRaw is Handle for a handler that returns a huma output, to set headers or to stream.
 func HandleRaw[In, Out any](routes *Routes, pattern, summary string, handler func(context.Context, *In) (*Out, error), options ...Option) {
 	r := routes.newRoute(pattern, summary, options)
-	body, hasBody := reflect.TypeFor[In]().FieldByNameFunc(func(name string) bool { return name == "Body" || name == "RawBody" })
+	body, hasBody := reflect.TypeFor[In]().FieldByName("Body")
 	huma.Register(routes.api.huma, r.op, func(ctx context.Context, in *In) (out *Out, err error) {
 		req := requestOf(ctx)
 		if req.key != "" {
@@ -139,3 +136,6 @@ func (routes *Routes) newRoute(pattern, summary string, options []Option) *route
 	}
 	return r
 }
+
+// NoBody is embedded in the input of a POST that has no fields. It takes {} too.
+type NoBody struct{ Body *struct{} }

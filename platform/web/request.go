@@ -105,3 +105,10 @@ func (req *request) finish(err error) {
 		req.fast.Response.Header.Set(positionHeader, req.call.Module+":"+strconv.FormatInt(req.call.Position, 10))
 	}
 }
+
+func (req *request) callerName() string {
+	if req.caller == nil {
+		return ""
+	}
+	return req.caller.Name
+}

@@ -1,5 +1,5 @@
-// Package recipe is the usual flash-sale design, written to be as fast as that design allows:
-// a Redis script takes the stock and queues the win, and consumers save orders in PostgreSQL.
+// Package recipe is the usual flash-sale design, written with care:
+// a Redis script takes the stock and queues the win, and consumers save each order in a PostgreSQL transaction.
 // It takes the same requests as Shopbell, but checks no API key and ignores Idempotency-Key.
 package recipe
 

@@ -2,6 +2,8 @@
 package events
 
 import (
+	"strconv"
+
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/id"
@@ -44,6 +46,9 @@ type Item struct {
 	Price    int64  `json:"price" doc:"Of one unit, in minor units."`
 	Quantity int64  `json:"quantity"`
 }
+
+// Label names the line for people.
+func (i Item) Label() string { return i.Title + " × " + strconv.FormatInt(i.Quantity, 10) }
 
 // Placed says that an order exists and awaits payment.
 type Placed struct {

@@ -1,6 +1,8 @@
 package events
 
 import (
+	"cmp"
+
 	"github.com/shopbell/shopbell/platform/clock"
 	"github.com/shopbell/shopbell/platform/problem"
 )
@@ -25,10 +27,7 @@ type TermsRequest struct {
 // Terms fills in the defaults.
 func (r TermsRequest) Terms() (Terms, error) {
 	or := func(given *clock.Duration, otherwise clock.Duration) clock.Duration {
-		if given == nil {
-			return otherwise
-		}
-		return *given
+		return *cmp.Or(given, &otherwise)
 	}
 	terms := Terms{or(r.PayWithin, clock.Hour), or(r.PayGrace, 30*clock.Second), or(r.ReceiveWithin, 15*clock.Day), or(r.ReviewAfter, 7*clock.Day)}
 	if terms.PayWithin == 0 {

@@ -41,8 +41,6 @@ const (
 type Server struct {
 	// Config reaches this server, and trusts its certificate.
 	Config mail.Config
-	// Certificate is its own root, for tests that write it to a file.
-	Certificate *x509.Certificate
 
 	t        testing.TB
 	security Security
@@ -69,7 +67,7 @@ func NewWith(t testing.TB, security Security) *Server {
 	lender.Close()
 	tlsConfig := &tls.Config{Certificates: lender.TLS.Certificates, MinVersion: tls.VersionTLS12}
 
-	s := &Server{Certificate: lender.Certificate(), t: t, security: security}
+	s := &Server{t: t, security: security}
 	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
 		return &session{server: s, conn: conn}, nil
 	}))
@@ -85,7 +83,7 @@ func NewWith(t testing.TB, security Security) *Server {
 		u.User, u.RawQuery = nil, "tls=off"
 	}
 	s.Config = mail.Config{URL: u.String(), From: "Shop <" + User + ">", RootCAs: x509.NewCertPool()}
-	s.Config.RootCAs.AddCert(s.Certificate)
+	s.Config.RootCAs.AddCert(lender.Certificate())
 
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() {

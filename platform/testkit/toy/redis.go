@@ -7,7 +7,6 @@ import (
 	goredis "github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
-	"github.com/shopbell/shopbell/platform/deployment"
 	"github.com/shopbell/shopbell/platform/redis"
 	"github.com/shopbell/shopbell/platform/testkit"
 )
@@ -25,7 +24,7 @@ func OutsideRedis(t testing.TB, shop *testkit.Shop) goredis.UniversalClient {
 	if shop.Config.Redis.URL == "" {
 		OwnRedis(t, shop)
 	}
-	r, release, err := redis.Open(shop.Config.Redis, &deployment.Deployment{})
+	r, release, err := redis.Connect(shop.Config.Redis)
 	require.NoError(t, err)
 	t.Cleanup(release)
 	return redis.Client(r)

@@ -56,7 +56,7 @@ func (c *Copy) Evolve(fact event.Fact) {
 }
 
 // Live reports whether the sender still shows the message.
-func (c *Copy) Live(now clock.Time) bool { return !c.Withdrawn && !message.Lapsed(c.ExpiresAt, now) }
+func (c *Copy) Live(now clock.Time) bool { return !c.Withdrawn && !c.ExpiresAt.Passed(now) }
 
 // Reader is what is kept of a user who has marked anything.
 type Reader struct {

@@ -61,15 +61,12 @@ func (m *Message) Evolve(e *event.Event) {
 	}
 }
 
-// Lapsed reports whether an expiry, which may be unset, has come.
-func Lapsed(expires, now clock.Time) bool { return expires != 0 && expires <= now }
-
 // Status says where the message stands.
 func (m *Message) Status(now clock.Time) string {
 	switch {
 	case m.Withdrawn:
 		return Withdrawn
-	case Lapsed(m.ExpiresAt, now):
+	case m.ExpiresAt.Passed(now):
 		return Expired
 	case m.Place != 0:
 		return Published
@@ -94,7 +91,7 @@ func Send(d events.Drafted, draft bool, now clock.Time) (event.Fact, error) {
 		return nil, problem.Invalid("body.segment", "expected either user_ids or a segment, not both")
 	case draft && d.PublishAt != 0:
 		return nil, problem.Invalid("body.publish_at", "a draft waits to be published; expected either draft or publish_at")
-	case Lapsed(d.ExpiresAt, max(now, d.PublishAt)):
+	case d.ExpiresAt.Passed(max(now, d.PublishAt)):
 		return nil, problem.Invalid("body.expires_at", "expected a time in the future, and after publish_at")
 	}
 	if err := check(d.Text); err != nil {
@@ -113,7 +110,7 @@ func (m *Message) Publish(now clock.Time) ([]event.Fact, error) {
 		return nil, ErrWithdrawn
 	case m.Place != 0:
 		return nil, nil
-	case Lapsed(m.ExpiresAt, now):
+	case m.ExpiresAt.Passed(now):
 		return nil, ErrExpired
 	}
 	return []event.Fact{m.Due()}, nil

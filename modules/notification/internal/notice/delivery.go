@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// AttemptTime leaves an attempt that has timed out a while to record so.
-	AttemptTime = clock.Duration(delivery.Timeout/1000) + 5*clock.Second
+	// attemptTime leaves an attempt that has timed out a while to record so.
+	attemptTime = clock.Duration(delivery.Timeout/1000) + 5*clock.Second
 	// maxRecorded bounds a delivery's attempts, however often it is retried by hand.
 	maxRecorded = 10 * delivery.MaxAttempts
 )
@@ -66,7 +66,7 @@ func (r Rules) Attempt(n *Notification, channel string, u *User, calledOff bool,
 			lost.RetryAt = now
 		}
 		return n.ended(lost)
-	case expired(n.Message, now):
+	case n.ExpiresAt.Passed(now):
 		return giveUp("the notification expired")
 	case calledOff:
 		return giveUp("the campaign was cancelled")
@@ -78,7 +78,7 @@ func (r Rules) Attempt(n *Notification, channel string, u *User, calledOff bool,
 	if until := r.QuietUntil(u, now); marketing && until > now {
 		return events.Postponed{Ref: n.Ref, Channel: channel, Until: until}
 	}
-	return events.AttemptBegan{Ref: n.Ref, Channel: channel, Attempt: len(d.Attempts) + 1, Deadline: now.Add(AttemptTime)}
+	return events.AttemptBegan{Ref: n.Ref, Channel: channel, Attempt: len(d.Attempts) + 1, Deadline: now.Add(attemptTime)}
 }
 
 // Finish records an attempt's outcome, unless its deadline has already done so.
@@ -130,7 +130,7 @@ func (n *Notification) Retry(now clock.Time) ([]event.Fact, error) {
 	switch {
 	case !slices.ContainsFunc(n.Deliveries, failed):
 		return nil, problem.Conflict("nothing_failed", "This notification has no failed delivery.")
-	case expired(n.Message, now):
+	case n.ExpiresAt.Passed(now):
 		return nil, problem.Conflict("expired", "This notification expired at %s.", n.ExpiresAt)
 	case slices.ContainsFunc(n.Deliveries, func(d Delivery) bool { return failed(d) && len(d.Attempts) >= maxRecorded }):
 		return nil, problem.Conflict("too_many_attempts", "This notification has had %d attempts; send a new one.", maxRecorded)

@@ -78,7 +78,7 @@ func (n *Notification) Reschedule(to clock.Time) ([]event.Fact, error) {
 	switch {
 	case n.Status != Scheduled:
 		return nil, n.notScheduled()
-	case expired(n.Message, to):
+	case n.ExpiresAt.Passed(to):
 		return nil, problem.Invalid("body.send_at", "expected a time before it expires, at %s", n.ExpiresAt)
 	}
 	return []event.Fact{events.Rescheduled{Ref: n.Ref, SendAt: to}}, nil

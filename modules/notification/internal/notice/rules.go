@@ -66,7 +66,7 @@ func (r Rules) Release(m events.Message, u *User, now clock.Time) event.Fact {
 	channels := r.reaching(u, m.Channels)
 	marketing := m.Category == events.Marketing
 	switch {
-	case expired(m, now):
+	case m.ExpiresAt.Passed(now):
 		return events.Suppressed{Message: m, Reason: events.Expired}
 	case marketing && u.Muted:
 		return events.Suppressed{Message: m, Reason: events.Muted}
@@ -93,7 +93,7 @@ func (r Rules) Release(m events.Message, u *User, now clock.Time) event.Fact {
 
 func wait(m events.Message, until clock.Time, reason string) event.Fact {
 	switch {
-	case expired(m, until):
+	case m.ExpiresAt.Passed(until):
 		return events.Suppressed{Message: m, Reason: events.Expired}
 	case m.SendAt != 0:
 		return events.Rescheduled{Ref: m.Ref, SendAt: until, Reason: reason}
@@ -101,8 +101,6 @@ func wait(m events.Message, until clock.Time, reason string) event.Fact {
 	m.SendAt = until
 	return events.Scheduled{Message: m, Reason: reason}
 }
-
-func expired(m events.Message, at clock.Time) bool { return m.ExpiresAt != 0 && m.ExpiresAt <= at }
 
 func (r Rules) reaching(u *User, asked []string) (channels []string) {
 	for _, channel := range r.Channels {

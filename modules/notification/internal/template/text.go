@@ -15,21 +15,20 @@ import (
 	"unicode/utf8"
 
 	"github.com/shopbell/shopbell/modules/notification/events"
+	"github.com/shopbell/shopbell/platform/link"
 	"github.com/shopbell/shopbell/platform/problem"
 )
 
 // The longest that each part may be once it is filled in, in characters.
 const (
-	MaxTitle = 200
+	maxTitle = 200
 	MaxBody  = 10_000
-	MaxLink  = 2000
+	maxLink  = 2000
 )
 
 var (
-	variable = regexp.MustCompile(`^[\pL\pN_]+$`)
-	// Any scheme may open a shop's app, except those that a browser runs or finds on its own machine.
-	linkStart  = regexp.MustCompile(`^(/|[a-zA-Z][a-zA-Z0-9+.-]*:)[^\s\pC]*$`)
-	linkScript = regexp.MustCompile(`(?i)^(javascript|vbscript|data|blob|file):`)
+	variable  = regexp.MustCompile(`^[\pL\pN_]+$`)
+	linkStart = regexp.MustCompile(`^(/|[a-zA-Z][a-zA-Z0-9+.-]*:)[^\s\pC]*$`)
 )
 
 // Values gives a variable's value, or "".
@@ -53,12 +52,12 @@ func Data(userID string, maps ...map[string]string) Values {
 // Render fills a text in. With an error it still returns the best that it can:
 // missing values are left out, and what is too long is cut.
 func Render(t events.Text, values Values) (events.Text, error) {
-	title, titleErr := fill("title", t.Title, MaxTitle, values)
+	title, titleErr := fill("title", t.Title, maxTitle, values)
 	body, bodyErr := fill("body", t.Body, MaxBody, values)
-	link, linkErr := fill("link", t.Link, MaxLink, func(name string) string {
+	target, linkErr := fill("link", t.Link, maxLink, func(name string) string {
 		return strings.ReplaceAll(url.QueryEscape(values(name)), "+", "%20")
 	})
-	return events.Text{Title: title, Body: body, Link: link}, cmp.Or(titleErr, bodyErr, linkErr)
+	return events.Text{Title: title, Body: body, Link: target}, cmp.Or(titleErr, bodyErr, linkErr)
 }
 
 func fill(part, text string, limit int, values Values) (filled string, err error) {
@@ -127,14 +126,15 @@ func Check(at string, t events.Text, known []string) error {
 			}
 		}
 	}
-	// Values are escaped, so only the link's own text can give it a scheme.
-	link, _ := fill("link", t.Link, MaxLink, func(string) string { return "%20" })
-	return CheckLink(at+".link", link)
+	// Values are escaped, so only the link's own text and its fallbacks can spoil it.
+	valued, _ := fill("link", t.Link, maxLink, func(string) string { return "%20" })
+	bare, _ := fill("link", t.Link, maxLink, func(string) string { return "" })
+	return cmp.Or(CheckLink(at+".link", valued), CheckLink(at+".link", bare))
 }
 
 // CheckLink refuses, at location, a link that is neither a URL nor a path.
-func CheckLink(location, link string) error {
-	if link != "" && (!linkStart.MatchString(link) || linkScript.MatchString(link)) {
+func CheckLink(location, target string) error {
+	if target != "" && (!linkStart.MatchString(target) || !link.Safe(target)) {
 		return problem.Invalid(location, "expected a URL such as https://shop.example/sale, or a path that starts with /, with no spaces")
 	}
 	return nil

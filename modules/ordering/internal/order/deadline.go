@@ -14,7 +14,7 @@ type Rule func(*Order) ([]event.Fact, error)
 func (o *Order) Decide(now clock.Time, rule Rule) ([]event.Fact, error) {
 	var lapsed []event.Fact
 	current := *o
-	for current.DueAt != 0 && current.DueAt <= now {
+	for current.DueAt.Passed(now) {
 		fact := current.Lapse()
 		current.Evolve(fact, now)
 		lapsed = append(lapsed, fact)

@@ -17,7 +17,7 @@ var (
 	ErrNotStarted   = problem.Conflict("not_started", "The sale has not started.")
 	ErrEnded        = problem.Conflict("ended", "The sale has ended.")
 	ErrPaused       = problem.Conflict("paused", "The sale is paused.")
-	ErrRegion       = problem.Conflict("region_not_served", "The sale does not serve this region.")
+	errRegion       = problem.Conflict("region_not_served", "The sale does not serve this region.")
 	ErrLimitReached = problem.Conflict("limit_reached", "This would take the user past the sale's limit.")
 	ErrSoldOut      = problem.Conflict("sold_out", "There is not enough stock left.")
 	ErrSoldOutToday = problem.Conflict("daily_stock_sold_out", "There is not enough of today's stock left.")
@@ -120,7 +120,7 @@ func (s *Sale) checkOpen(region string, now clock.Time) error {
 	case region == "":
 		return problem.Invalid("body.region", "this sale serves only some regions; say which the buyer is in")
 	}
-	return ErrRegion
+	return errRegion
 }
 
 // checkLimit counts waiting units too, so a cart whose turn comes is always within the limit.

@@ -39,7 +39,7 @@ type Sale struct {
 // Status says whether the sale sells at a time.
 func (s *Sale) Status(now clock.Time) string {
 	switch {
-	case s.Stopped, s.EndsAt != 0 && now >= s.EndsAt:
+	case s.Stopped, s.EndsAt.Passed(now):
 		return Ended
 	case s.Paused:
 		return Paused

@@ -59,8 +59,12 @@ func (s *source) serve(head []byte, write func(context.Context, *Writer) error) 
 	ctx, cancel := context.WithCancel(context.WithValue(context.Background(), requestKey{}, s.req))
 	defer cancel()
 	go func() {
-		_, _ = s.conn.Read(make([]byte, 1)) // returns when either side closes
-		cancel()
+		defer cancel()
+		for ignored := make([]byte, 64); ; {
+			if _, err := s.conn.Read(ignored); err != nil {
+				return // one side has closed
+			}
+		}
 	}()
 	out := &patient{to: s.conn, conn: s.conn}
 	if _, err := out.Write(head); err != nil {
