@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -35,7 +36,17 @@ type commands struct {
 	Recipe recipe.Config `cmd:"" hidden:"" help:"Serve the recipe."`
 }
 
+// forgetSettings leaves every program that is measured its defaults.
+func forgetSettings() {
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "SHOPBELL_") {
+			_ = os.Unsetenv(name) // it is set, so its name is valid
+		}
+	}
+}
+
 func main() {
+	forgetSettings()
 	log.SetFlags(log.Ltime)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

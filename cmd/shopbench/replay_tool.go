@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os/exec"
 	"time"
-
-	"github.com/shopbell/shopbell/internal/launch"
 )
 
 // toolRun is a command, from its start to its exit.
@@ -30,7 +28,6 @@ func runTool(ctx context.Context, b *bench, args []string) (*toolRun, error) {
 	defer cancel()
 	run := new(toolRun)
 	cmd := exec.CommandContext(ctx, b.Binary, args...)
-	cmd.Env = launch.Environment()
 	cmd.Stdout, cmd.Stderr = run, run
 	started := time.Now()
 	if err := cmd.Start(); err != nil {

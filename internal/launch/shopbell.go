@@ -6,15 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 )
 
-// Environment is ours without Shopbell's settings, which could point a trial run at somebody's real systems.
-func Environment() []string {
-	return slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SHOPBELL_") })
-}
+// outsideSetting matches the variables that would point a trial run at somebody's real systems.
+var outsideSetting = regexp.MustCompile(`^SHOPBELL_(CONFIG|DATABASE|REDIS|WEBHOOK|SMTP)`)
 
 // Build compiles the product into dir and gives the binary's path. It works anywhere inside
 // the module. Call it once, and start any number of servers from the result.
@@ -42,7 +40,8 @@ type Server struct {
 // trialKey is shared, so that servers on one database accept the same requests.
 var trialKey = rand.Text() + rand.Text()
 
-// Shopbell serves from a new data dir, with args added to the command line.
+// Shopbell serves from a new data dir, with args added to the command line. It inherits our
+// environment, except for the settings that name a database, a Redis, a channel or a config file.
 func Shopbell(binary, dir string, args ...string) (*Server, error) {
 	dir, err := newFolder(dir, "shopbell")
 	if err != nil {
@@ -56,7 +55,7 @@ func Shopbell(binary, dir string, args ...string) (*Server, error) {
 	s.Process = Process{
 		Path: binary, Dir: dir, Ready: AnswersOK(s.URL + "/readyz"),
 		Args: append([]string{"serve", "--listen", address, "--data-dir", s.DataDir}, args...),
-		Env:  append(Environment(), "SHOPBELL_API_KEY="+s.Key),
+		Env:  append(slices.DeleteFunc(os.Environ(), outsideSetting.MatchString), "SHOPBELL_API_KEY="+s.Key),
 	}
 	return s, s.Start()
 }
