@@ -13,8 +13,10 @@ import (
 )
 
 // Every query has an index, but a table that a sale has just filled has no
-// statistics yet, and the planner would scan it for each batch.
-const postgresSession = `SET enable_seqscan = off; SET jit = off; SET standard_conforming_strings = on; SET client_encoding = 'UTF8';`
+// statistics yet, and the planner would scan it for each batch, or gather and
+// sort all the matches of a list for each page.
+const postgresSession = `SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off; SET jit = off;
+SET standard_conforming_strings = on; SET client_encoding = 'UTF8';`
 
 // A writer that freezes while it holds a head is evicted, whether the server is
 // waiting for a statement or cannot send an answer. Commits are flushed even
