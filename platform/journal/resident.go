@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/uptrace/bun"
+
+	"github.com/shopbell/shopbell/platform/database"
 )
 
 // Resident is an index that is kept in memory, for the hottest path: an index
@@ -42,8 +44,8 @@ func (r *Resident[K, S]) rolls(j *Journal) *rolls {
 	if !ok {
 		held, _ = j.residents.LoadOrStore(r, newRolls(func(db bun.IDB, group string, after int64) *bun.SelectQuery {
 			key := bun.Ident(r.table.sql.Key().Name)
-			return r.table.From(db).ColumnExpr("?, ?", key, bun.Ident(r.member)).
-				Where("? = ? AND ? > ?", bun.Ident(r.group), group, key, after).OrderExpr("?", key)
+			return database.Within(r.table.From(db), r.group, group, database.Ascending).
+				ColumnExpr("?, ?", key, bun.Ident(r.member)).Where("? > ?", key, after).OrderExpr("?", key)
 		}))
 	}
 	return held.(*rolls)
