@@ -13,6 +13,7 @@ import (
 	"github.com/shopbell/shopbell/modules/inbox/events"
 	"github.com/shopbell/shopbell/modules/inbox/internal/message"
 	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
@@ -178,11 +179,8 @@ func (m *module) listSent(ctx context.Context, in *struct {
 },
 ) (web.Page[sent], error) {
 	found, err := m.readSent(ctx, func(q *bun.SelectQuery) *bun.SelectQuery {
-		switch in.Kind {
-		case kindBroadcast:
-			q.Where("broadcast = 1")
-		case kindPersonal:
-			q.Where("broadcast IS NULL")
+		if in.Kind != "" {
+			database.Within(q, "kind", in.Kind, database.Descending)
 		}
 		return in.Newest(q, "id")
 	})

@@ -16,23 +16,23 @@ import (
 )
 
 type messageRow struct {
-	ID        id.ID
-	Broadcast bool   `bun:",nullzero"`
-	Board     string `bun:",nullzero"`
-	EndsAt    clock.Time
-	Place     int64
-	Changed   int64      `bun:",nullzero"`
-	DueAt     clock.Time `bun:",nullzero"`
+	ID      id.ID
+	Kind    string
+	Board   string `bun:",nullzero"`
+	EndsAt  clock.Time
+	Place   int64
+	Changed int64      `bun:",nullzero"`
+	DueAt   clock.Time `bun:",nullzero"`
 }
 
 // messages holds what the shop has sent. A broadcast is stored here and nowhere else.
 var messages = journal.NewTable[id.ID]("inbox_messages", func(m *message.Message) messageRow {
-	row := messageRow{ID: m.MessageID, Broadcast: m.Broadcast(), EndsAt: endOf(m.ExpiresAt), Place: m.Place, Changed: m.Changed, DueAt: m.Deadline()}
+	row := messageRow{ID: m.MessageID, Kind: kindOf(m.Broadcast()), EndsAt: endOf(m.ExpiresAt), Place: m.Place, Changed: m.Changed, DueAt: m.Deadline()}
 	if m.Broadcast() && m.Place != 0 && !m.Withdrawn {
 		row.Board = boardKey(m.Segment)
 	}
 	return row
-}, database.Index{"broadcast", "id"}, database.Index{"board", "ends_at", "place"}, database.Index{"changed"}, database.Index{"due_at"})
+}, database.Index{"kind", "id"}, database.Index{"board", "ends_at", "place"}, database.Index{"changed"}, database.Index{"due_at"})
 
 const never = math.MaxInt64
 

@@ -103,8 +103,10 @@ func countReaders(ctx context.Context, db bun.IDB, m *message.Message) (n int64,
 	args := []any{m.Segment, m.Place, m.Place, endOf(m.ExpiresAt), withdrawn}
 	var q *database.Statement
 	if m.Broadcast() {
-		q = database.SQL("SELECT ("+passed+" AND s.user_id NOT IN (SELECT user_id FROM inbox_marks WHERE message_id = ?))"+
-			" + (SELECT count(*) FROM inbox_marks WHERE message_id = ? AND mark = ?)", append(args, m.MessageID, m.MessageID, mailbox.Read)...)
+		// Those with a mark are subtracted: PostgreSQL takes quadratic time over a NOT IN that outgrows its memory.
+		const marked = "SELECT count(*) FROM inbox_marks AS m WHERE m.message_id = ? AND "
+		q = database.SQL("SELECT ("+passed+") - ("+marked+"("+passed+" AND s.user_id = m.user_id) > 0) + ("+marked+"m.mark = ?)",
+			slices.Concat(args, []any{m.MessageID}, args, []any{m.MessageID, mailbox.Read})...)
 	} else {
 		q = database.SQL("SELECT count(*) FROM inbox_copies AS c WHERE (c.mark = 0 AND ("+passed+" AND s.user_id = c.user_id) > 0 OR c.mark = ?)"+
 			" AND c.id BETWEEN ? AND ?", append(args, mailbox.Read, m.MessageID, copyID(m.MessageID, len(m.UserIDs)-1))...)

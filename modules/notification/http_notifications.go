@@ -9,6 +9,7 @@ import (
 	"github.com/shopbell/shopbell/modules/notification/events"
 	"github.com/shopbell/shopbell/modules/notification/internal/notice"
 	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
@@ -96,7 +97,11 @@ func (m *module) list(ctx context.Context, in *struct {
 	Status string `query:"status" enum:"scheduled,accepted,failed" doc:"A user's history takes every status."`
 },
 ) (web.Page[view], error) {
-	return m.page(ctx, in.Paging, func(q *bun.SelectQuery) { whereSet(q, "open_status", in.Status) })
+	return m.page(ctx, in.Paging, func(q *bun.SelectQuery) {
+		if in.Status != "" {
+			database.Within(q, "open_status", in.Status, database.Descending)
+		}
+	})
 }
 
 func (m *module) history(ctx context.Context, in *struct {
@@ -108,7 +113,7 @@ func (m *module) history(ctx context.Context, in *struct {
 },
 ) (web.Page[view], error) {
 	return m.page(ctx, in.Paging, func(q *bun.SelectQuery) {
-		q.Where("user_id = ?", in.UserID)
+		database.Within(q, "user_id", in.UserID, database.Descending)
 		whereSet(q, "status", in.Status)
 		whereSet(q, "sale_id", in.SaleID)
 		if in.OrderID != "" {

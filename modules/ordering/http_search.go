@@ -6,6 +6,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"github.com/shopbell/shopbell/modules/ordering/internal/order"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/web"
 )
@@ -33,15 +34,14 @@ func (m *module) searchOrders(in *orderQuery) search[id.ID, order.Order] {
 // in expressions. A planner with no statistics might look for one user's paid
 // orders among all that are paid.
 func (in *orderQuery) narrow(q *bun.SelectQuery) *bun.SelectQuery {
-	const indexed, hidden = "?0 = ?1", "COALESCE(?0 = ?1, FALSE)"
-	condition := indexed
-	if in.PaymentID != "" {
+	narrowed := in.PaymentID != ""
+	if narrowed {
 		q.Where("id IN (?)", ledger.From(q.DB()).Column("order_id").Where("payment_id = ?", in.PaymentID))
-		condition = hidden
+		q.OrderExpr("at + 0 DESC") // they are few, and no index should be walked to spare their sort
 	}
 	for _, filter := range []struct {
 		given  bool
-		column bun.Ident
+		column string
 		value  any
 	}{
 		{in.UserID != "", "user_id", in.UserID},
@@ -49,9 +49,11 @@ func (in *orderQuery) narrow(q *bun.SelectQuery) *bun.SelectQuery {
 		{in.SaleID != "", "sale_id", in.SaleID},
 		{in.Status != "", "status", in.Status},
 	} {
-		if filter.given {
-			q.Where(condition, filter.column, filter.value)
-			condition = hidden
+		if filter.given && narrowed {
+			q.Where("COALESCE(? = ?, FALSE)", bun.Ident(filter.column), filter.value)
+		} else if filter.given {
+			database.Within(q, filter.column, filter.value, database.Descending)
+			narrowed = true
 		}
 	}
 	if in.RefundDue.False {
@@ -82,7 +84,7 @@ func (m *module) searchPayments(in *paymentQuery) search[int64, entry] {
 		db: m.journal.DB, table: ledger, period: in.Period,
 		narrow: func(q *bun.SelectQuery) *bun.SelectQuery {
 			if in.SaleID != "" {
-				q.Where("sale_id = ?", in.SaleID)
+				database.Within(q, "sale_id", in.SaleID, database.Descending)
 			}
 			return q
 		},

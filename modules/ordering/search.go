@@ -57,7 +57,7 @@ func (s search[K, S]) after(last place, limit int) journal.Narrow {
 		if to := s.period.To; !to.IsZero() && (last.id == 0 || to.UnixMicro() <= int64(last.at)) {
 			q.Where("at < ?", to.UnixMicro())
 		} else if last.id != 0 {
-			q.Where("at <= ?0 AND (at < ?0 OR id < ?1)", last.at, last.id)
+			database.Before(q, "at", "id", int64(last.at), last.id) // the rows of a commit share a time
 		}
 		return s.narrow(q).OrderExpr("at DESC, id DESC").Limit(int64(limit))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shopbell/shopbell/modules/seckill/events"
 	"github.com/shopbell/shopbell/modules/seckill/internal/sale"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/problem"
@@ -36,7 +37,9 @@ func (m *module) listReservations(ctx context.Context, in *struct {
 	if in.UserID != "" {
 		found, err = byBuyer.List(ctx, m.journal, in.SaleID, in.UserID, newest)
 	} else {
-		found, err = reservations.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery { return newest(q.Where("sale_id = ?", in.SaleID)) })
+		found, err = reservations.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery {
+			return newest(database.Within(q, "sale_id", in.SaleID, database.Descending))
+		})
 	}
 	if err == nil && len(found) == 0 {
 		_, err = m.board(ctx, in.SaleID)

@@ -7,6 +7,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"github.com/shopbell/shopbell/modules/seckill/internal/sale"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/id"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/timer"
@@ -31,7 +32,7 @@ func moveQueue(tx *journal.Tx, saleID string) {
 	}
 	oldest := func(column, value string, n int) []*sale.Waiter {
 		return waiters.Select(tx, func(q *bun.SelectQuery) *bun.SelectQuery {
-			return q.Where("? = ?", bun.Ident(column), value).OrderExpr("id").Limit(int64(n))
+			return database.Within(q, column, value, database.Ascending).OrderExpr("id").Limit(int64(n))
 		})
 	}
 	if s.Status(tx.Now()) == sale.Ended {
