@@ -52,7 +52,7 @@ func init() {
 
 var (
 	conditionStart = regexp.MustCompile(` (WHERE|ON) `)
-	firstTable     = regexp.MustCompile(`FROM "?(\w+)"?`)
+	firstTable     = regexp.MustCompile(`FROM [^\w(]?(\w+)"?`)
 )
 
 // SQLite's driver has no count of rows examined, so every condition is made to start with one.

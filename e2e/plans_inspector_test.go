@@ -54,7 +54,12 @@ var literals = regexp.MustCompile(`('[^']*'|-?\b\d+)(, ('[^']*'|-?\d+))*`)
 // see is a database.Watcher.
 func (in *inspector) see(text string, args []any) {
 	table := firstTable.FindStringSubmatch(text)
-	if !strings.HasPrefix(text, "SELECT") || table == nil || boundedTables.MatchString(table[1]) {
+	if !strings.HasPrefix(text, "SELECT") || !strings.Contains(text, " FROM ") {
+		return
+	} else if table == nil {
+		in.t.Errorf("cannot find the table of %s", text)
+		return
+	} else if boundedTables.MatchString(table[1]) {
 		return
 	}
 	shape := literals.ReplaceAllString(text, "?")

@@ -26,8 +26,8 @@ const (
 	rowsPerKey = 8
 )
 
-// Heads and checkpoints have a few rows, templates and parked events have a limit, and a catalog is the database's own.
-var boundedTables = regexp.MustCompile(`_(head|checkpoints|templates|parked)$|^pg_|^sqlite_|^information_schema`)
+// Heads, checkpoints and the deployment have a few rows, templates and parked events have a limit, and a catalog is the database's own.
+var boundedTables = regexp.MustCompile(`_(head|checkpoints|templates|parked)$|^shopbell_|^pg_|^sqlite_|^information_schema`)
 
 // exceptions may also examine a set of rows, though never the rest of its table. Doing and query are patterns.
 var exceptions = []struct{ doing, query, rows string }{

@@ -56,6 +56,9 @@ func (in *orderQuery) narrow(q *bun.SelectQuery) *bun.SelectQuery {
 			narrowed = true
 		}
 	}
+	if !narrowed {
+		database.Along(q, "at")
+	}
 	if in.RefundDue.False {
 		q.Where("COALESCE(refund_due, 0) <> 1")
 	}
@@ -84,9 +87,9 @@ func (m *module) searchPayments(in *paymentQuery) search[int64, entry] {
 		db: m.journal.DB, table: ledger, period: in.Period,
 		narrow: func(q *bun.SelectQuery) *bun.SelectQuery {
 			if in.SaleID != "" {
-				database.Within(q, "sale_id", in.SaleID, database.Descending)
+				return database.Within(q, "sale_id", in.SaleID, database.Descending)
 			}
-			return q
+			return database.Along(q, "at")
 		},
 		placeOf: func(e *entry) place { return place{e.At, e.Position} },
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"github.com/shopbell/shopbell/modules/seckill/internal/sale"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/problem"
 	"github.com/shopbell/shopbell/platform/web"
 )
@@ -53,7 +54,9 @@ func (m *module) getSale(ctx context.Context, in *struct {
 }
 
 func (m *module) listSales(ctx context.Context, in *web.Paging) (web.Page[board], error) {
-	found, err := sales.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery { return in.Newest(q, "position") })
+	found, err := sales.List(ctx, m.journal.DB, func(q *bun.SelectQuery) *bun.SelectQuery {
+		return in.Newest(database.Along(q, "position"), "position")
+	})
 	now := m.journal.Clock()
 	return web.PageOf(*in, found, func(s *sale.Sale) int64 { return s.Position }, func(s *sale.Sale) board { return boardOf(s, now) }), err
 }

@@ -58,7 +58,9 @@ func placesOf(ctx context.Context, db bun.IDB, among []*sale.Reservation) (map[i
 	if waiting == nil {
 		return nil, nil
 	}
-	queue := func() *bun.SelectQuery { return waiters.From(db).Where("sale_id = ?", among[0].SaleID) }
+	queue := func() *bun.SelectQuery {
+		return database.Along(waiters.From(db), "sale_id").Where("sale_id = ?", among[0].SaleID)
+	}
 	first, last := slices.Min(waiting), slices.Max(waiting)
 	var ahead int
 	var between []id.ID

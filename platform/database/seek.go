@@ -14,13 +14,23 @@ const (
 	Descending Direction = "DESC"
 )
 
+// Along names, by its first column, the index that a query is to read. MySQL and
+// MariaDB would sooner scan and sort a table than read a few percent of it by an index.
+func Along(q *bun.SelectQuery, column string) *bun.SelectQuery {
+	return q.ForceIndex("by_" + column + "_") // a prefix of its name will do; bun gives other databases no hint
+}
+
 // Within narrows a query to one value of an index's first column, and holds the
 // planner to that index. Order by the index's other columns next, in the same direction.
 //
 // Given a plain =, a planner may walk the whole table in the wanted order, hoping
 // to meet a common value soon, though its rows are all at the far end. A list
 // hides that the column is constant, so that only this index gives the order.
+// MariaDB would sort after such a list, but takes a hint.
 func Within(q *bun.SelectQuery, column string, value any, d Direction) *bun.SelectQuery {
+	if q.Dialect().Name() == bundialect.MySQL {
+		return Along(q, column).Where("? = ?", bun.Ident(column), value)
+	}
 	return q.Where("?0 IN (?1, ?1)", bun.Ident(column), value).OrderExpr("? ?", bun.Ident(column), d)
 }
 

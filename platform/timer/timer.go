@@ -21,6 +21,7 @@ import (
 	"github.com/uptrace/bun"
 
 	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/metrics"
 	"github.com/shopbell/shopbell/platform/problem"
@@ -166,7 +167,7 @@ func (t *Timer) soonest(q *bun.SelectQuery, limit int) *bun.SelectQuery {
 	if len(t.setAside) > 0 {
 		q.Where("? NOT IN (?)", bun.Ident(t.table.Describe().Key().Name), bun.List(slices.Collect(maps.Keys(t.setAside))))
 	}
-	return q.OrderExpr("?", bun.Ident(t.column)).Limit(int64(limit))
+	return database.Along(q, t.column).OrderExpr("?", bun.Ident(t.column)).Limit(int64(limit))
 }
 
 // batch fires up to limit rows in one command. If that fails, it tries fewer,
