@@ -29,6 +29,18 @@ func TestOneListHoldsEveryKind(t *testing.T) {
 	s.shows(sentPath+"?kind=broadcast&limit=2", "Hangzhou", "members", "all")
 }
 
+func TestWhatOneRecipientDoesShowsToNoOther(t *testing.T) {
+	s := start(t)
+	message := "/messages/" + s.post("ours", to("ann", "bob", "cy"))
+	s.Post(ann+message+"/read", nil).Is(200)
+	s.Get(bob + "/messages").Has(M{"items.#.read": []bool{false}, "unread": 1})
+	s.Do("DELETE", ann+message, nil).Is(200)
+	s.Post(bob+message+"/read", nil).Is(200)
+	s.shows(ann + "/messages")
+	s.Get(bob + "/messages").Has(M{"items.#.read": []bool{true}, "unread": 0})
+	s.Get(inboxOf("cy") + "/messages").Has(M{"items.#.read": []bool{false}, "unread": 1})
+}
+
 func TestUserIDsAreExact(t *testing.T) {
 	s := start(t)
 	s.Post(sentPath, `{"title":"big","body":"","user_ids":[9007199254740993]}`).Is(201)

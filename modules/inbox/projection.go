@@ -52,14 +52,15 @@ type copyRow struct {
 }
 
 // copies holds personal messages, a row a recipient; the first has the text for
-// all. Its one index covers the count, so a delivery updates no counter.
+// all. Its one index covers the count, so a delivery updates no counter, and
+// all that differs from copy to copy.
 var copies = journal.NewTable[id.ID]("inbox_copies", func(c *mailbox.Copy) copyRow {
 	row := copyRow{ID: copyID(c.MessageID, c.Recipient), UserID: c.UserID, Place: c.Place, Mark: c.Mark, Gone: c.Hidden || c.Withdrawn, ExpiresAt: c.ExpiresAt}
 	if c.Recipient > 0 {
 		row.TextID = c.MessageID
 	}
 	return row
-}, database.Index{"user_id", "place", "mark", "gone", "expires_at"})
+}, database.Index{"user_id", "place", "mark", "gone", "expires_at", "text_id"})
 
 // newMessageID also sets aside the ids after it, one for each further copy.
 func newMessageID(tx *journal.Tx, recipients int) id.ID {
@@ -70,9 +71,11 @@ func newMessageID(tx *journal.Tx, recipients int) id.ID {
 	return first
 }
 
-func copyID(first id.ID, recipient int) id.ID {
-	return first + id.New('m', int64(recipient)) - id.New('m', 0)
-}
+var idStep = id.New('m', 1) - id.New('m', 0)
+
+func copyID(first id.ID, recipient int) id.ID { return first + id.ID(recipient)*idStep }
+
+func recipientOf(first, copyID id.ID) int { return int((copyID - first) / idStep) }
 
 type markRow struct {
 	ID        string

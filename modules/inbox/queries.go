@@ -8,7 +8,6 @@ import (
 	"github.com/goccy/go-json/v2"
 	"github.com/uptrace/bun"
 
-	"github.com/shopbell/shopbell/modules/inbox/events"
 	"github.com/shopbell/shopbell/modules/inbox/internal/mailbox"
 	"github.com/shopbell/shopbell/modules/inbox/internal/message"
 	"github.com/shopbell/shopbell/platform/clock"
@@ -46,21 +45,21 @@ func countUnread(ctx context.Context, db bun.IDB, r *mailbox.Reader, now clock.T
 	return n, lapses, err
 }
 
-// readCopies takes clauses that begin with shown, and gives each copy its text.
+// readCopies takes clauses that begin with shown. A copy is its message's first but for
+// what the index says of it, so that each costs one row however many recipients there are.
 func readCopies(ctx context.Context, db bun.IDB, clauses string, args ...any) (found []*mailbox.Copy, err error) {
-	var own, first sql.RawBytes
+	var own copyRow
+	var first sql.RawBytes
 	err = database.Read{
-		Query: database.SQL("SELECT c.state, t.state FROM inbox_copies AS c LEFT JOIN inbox_copies AS t ON t.id = c.text_id"+clauses, args...),
+		Query: database.SQL("SELECT c.id, c.user_id, c.mark, coalesce(t.state, c.state)"+
+			" FROM inbox_copies AS c LEFT JOIN inbox_copies AS t ON t.id = c.text_id"+clauses, args...),
 		Scan: database.Each(func() error {
 			c := &mailbox.Copy{}
+			err := json.Unmarshal(first, c)
+			c.UserID, c.Recipient, c.Mark, c.Hidden = own.UserID, recipientOf(c.MessageID, own.ID), own.Mark, false
 			found = append(found, c)
-			if err := json.Unmarshal(own, c); err != nil || c.Text != nil {
-				return err
-			}
-			return json.Unmarshal(first, &struct {
-				Text **events.Text `json:"text"`
-			}{&c.Text})
-		}, &own, &first),
+			return err
+		}, (*int64)(&own.ID), &own.UserID, (*int)(&own.Mark), &first),
 	}.Run(ctx, db)
 	return found, err
 }
