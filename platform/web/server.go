@@ -77,6 +77,7 @@ func (a *API) Serve(ctx context.Context, listener net.Listener) error {
 		ErrorHandler:                 unreadable,
 		Logger:                       silent{},
 		ReadBufferSize:               maxHeaderBytes,
+		WriteBufferSize:              16 << 10, // a page of a list then takes one system call
 		ReadTimeout:                  headerTimeout,
 		WriteTimeout:                 replyTimeout,
 		IdleTimeout:                  idleTimeout,
