@@ -137,7 +137,10 @@ func markedUnread(tx *journal.Tx, r *mailbox.Reader) []*mailbox.Copy {
 	unread := func(q *bun.SelectQuery) *bun.SelectQuery {
 		return q.Where("user_id = ? AND mark = ?", r.UserID, mailbox.Unread)
 	}
-	broadcasts := marks.Select(tx, unread)
+	var broadcasts []*mailbox.Copy
+	if r.MarkedBroadcast {
+		broadcasts = marks.Select(tx, unread)
+	}
 	for _, c := range broadcasts {
 		messages.Want(tx, c.MessageID)
 	}
