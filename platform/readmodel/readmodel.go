@@ -18,12 +18,16 @@ import (
 
 	"github.com/shopbell/shopbell/platform/cache"
 	"github.com/shopbell/shopbell/platform/clock"
+	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/metrics"
 )
 
-const fillTimeout = 10 * time.Second
+const (
+	fillTimeout     = 10 * time.Second
+	fillsInSnapshot = 16
+)
 
 // Definition describes a read model whose entries are of type T.
 type Definition[T any] struct {
@@ -40,11 +44,12 @@ type Definition[T any] struct {
 // Model is a read model in one process.
 type Model[T any] struct {
 	Definition[T]
-	journal *journal.Journal
-	shared  *Shared
-	stamps  *stamps
-	memory  cache.Cache[*entry[T]]
-	fills   singleflight.Group
+	journal   *journal.Journal
+	shared    *Shared
+	stamps    *stamps
+	memory    cache.Cache[*entry[T]]
+	fills     singleflight.Group
+	snapshots *ferry[*filling[T]]
 
 	fromMemory, fromRedis, fromSQL prometheus.Counter
 }
@@ -69,6 +74,7 @@ func New[T any](j *journal.Journal, shared *Shared, d Definition[T]) *Model[T] {
 		fromRedis:  metrics.Reads.WithLabelValues(d.Name, "redis"),
 		fromSQL:    metrics.Reads.WithLabelValues(d.Name, "sql"),
 	}
+	m.snapshots = newFerry(shared.sqlTurns, fillsInSnapshot, m.fillAll)
 	j.Follow(m.stamps)
 	return m
 }
@@ -143,15 +149,36 @@ func (m *Model[T]) fetch(ctx context.Context, key string) (*entry[T], error) {
 	return e, nil
 }
 
-func (m *Model[T]) fill(ctx context.Context, key string) (e *entry[T], err error) {
-	if err := m.shared.sqlFills.Acquire(ctx, 1); err != nil {
+// filling is one entry to build.
+type filling[T any] struct {
+	key   string
+	entry entry[T]
+	err   error
+}
+
+func (m *Model[T]) fill(ctx context.Context, key string) (*entry[T], error) {
+	f := &filling[T]{key: key}
+	if err := m.snapshots.carry(ctx, f); err != nil {
 		return nil, err
 	}
-	defer m.shared.sqlFills.Release(1)
-	e = &entry[T]{}
-	e.Mark, err = m.journal.Snapshot(ctx, func(ctx context.Context, db bun.IDB) (err error) {
-		e.Value, e.Lapses, err = m.Fill(ctx, db, key, m.journal.Clock())
-		return err
+	return &f.entry, f.err
+}
+
+// fillAll uses one snapshot, which on a server takes more trips to begin and end than a fill does.
+func (m *Model[T]) fillAll(ctx context.Context, fills []*filling[T]) error {
+	ctx, cancel := context.WithTimeout(ctx, fillTimeout)
+	defer cancel()
+	at, err := m.journal.Snapshot(ctx, func(ctx context.Context, db bun.IDB) error {
+		for _, f := range fills {
+			f.entry.Value, f.entry.Lapses, f.err = m.Fill(ctx, db, f.key, m.journal.Clock())
+			if database.Away(f.err) {
+				return f.err
+			}
+		}
+		return nil
 	})
-	return e, err
+	for _, f := range fills {
+		f.entry.Mark = at
+	}
+	return err
 }
