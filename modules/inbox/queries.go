@@ -46,7 +46,7 @@ func countUnread(ctx context.Context, db bun.IDB, r *mailbox.Reader, now clock.T
 }
 
 // readCopies takes clauses that begin with shown. A copy is its message's first but for
-// what the index says of it, so that each costs one row however many recipients there are.
+// what the index says of it, so SQLite reads one row for each, not its own as well.
 func readCopies(ctx context.Context, db bun.IDB, clauses string, args ...any) (found []*mailbox.Copy, err error) {
 	var own copyRow
 	var first sql.RawBytes

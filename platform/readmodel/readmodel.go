@@ -18,14 +18,13 @@ import (
 
 	"github.com/shopbell/shopbell/platform/cache"
 	"github.com/shopbell/shopbell/platform/clock"
-	"github.com/shopbell/shopbell/platform/database"
 	"github.com/shopbell/shopbell/platform/event"
 	"github.com/shopbell/shopbell/platform/journal"
 	"github.com/shopbell/shopbell/platform/metrics"
 )
 
 const (
-	fillTimeout     = 10 * time.Second
+	fillTimeout     = 10 * time.Second // for the wait for a snapshot, and again for its reads
 	fillsInSnapshot = 16
 )
 
@@ -152,33 +151,38 @@ func (m *Model[T]) fetch(ctx context.Context, key string) (*entry[T], error) {
 // filling is one entry to build.
 type filling[T any] struct {
 	key   string
+	tried bool
 	entry entry[T]
 	err   error
 }
 
 func (m *Model[T]) fill(ctx context.Context, key string) (*entry[T], error) {
 	f := &filling[T]{key: key}
-	if err := m.snapshots.carry(ctx, f); err != nil {
-		return nil, err
+	for !f.tried {
+		if err := m.snapshots.carry(ctx, f); err != nil {
+			return nil, err
+		}
 	}
 	return &f.entry, f.err
 }
 
-// fillAll uses one snapshot, which on a server takes more trips to begin and end than a fill does.
+// fillAll uses one snapshot, which on a server takes more trips to begin and end than a
+// fill does. A fill that fails may have spoilt it, so those behind are left for another.
 func (m *Model[T]) fillAll(ctx context.Context, fills []*filling[T]) error {
 	ctx, cancel := context.WithTimeout(ctx, fillTimeout)
 	defer cancel()
+	var tried []*filling[T]
 	at, err := m.journal.Snapshot(ctx, func(ctx context.Context, db bun.IDB) error {
-		for _, f := range fills {
-			f.entry.Value, f.entry.Lapses, f.err = m.Fill(ctx, db, f.key, m.journal.Clock())
-			if database.Away(f.err) {
-				return f.err
+		for i, f := range fills {
+			tried = fills[:i+1]
+			if f.entry.Value, f.entry.Lapses, f.err = m.Fill(ctx, db, f.key, m.journal.Clock()); f.err != nil {
+				break
 			}
 		}
 		return nil
 	})
-	for _, f := range fills {
-		f.entry.Mark = at
+	for _, f := range tried {
+		f.tried, f.entry.Mark = true, at
 	}
 	return err
 }

@@ -96,6 +96,30 @@ func TestReadsShareAFillUnlessItIsTooOldForThem(t *testing.T) {
 	require.Less(t, notes.Fills.Load(), int64(len(replies)/2))
 }
 
+func TestAFillThatFailsFailsNoOtherOfItsSnapshot(t *testing.T) {
+	proceed := make(chan struct{})
+	shop := testkit.Start(t, (&toy.Notes{Filled: func() { <-proceed }}).Module())
+	replies := make([]*testkit.Reply, 40)
+	for i := range replies {
+		shop.Post(toy.Path, M{"name": i, "text": "whole"}).Is(201)
+	}
+	testkit.Exec(t, shop.Config.Database, "notes", "UPDATE notes_notes SET state = 'damaged' WHERE name LIKE '%5'")
+	var readers sync.WaitGroup
+	for i := range replies {
+		readers.Go(func() { replies[i] = shop.Get(fmt.Sprint(toy.Path, "/", i)) })
+	}
+	time.Sleep(50 * time.Millisecond) // lets them queue for a snapshot; one that is late only makes the test easier
+	close(proceed)
+	readers.Wait()
+	for i, reply := range replies {
+		if i%10 == 5 {
+			reply.Refuses(500, "internal")
+		} else {
+			reply.Has(M{"name": fmt.Sprint(i), "text": "whole"})
+		}
+	}
+}
+
 func TestReplicasShareFillsButBelieveNothingOldOrBrokenInRedis(t *testing.T) {
 	notes := &toy.Notes{}
 	shop := testkit.New(t, notes.Module())

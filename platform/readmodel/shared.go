@@ -1,6 +1,7 @@
 package readmodel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -17,7 +18,7 @@ const (
 	// Entries live between one and two of these, so they do not all lapse together.
 	ttl           = 10 * time.Minute
 	maxEntryBytes = 1 << 20
-	// SQL answers in less, so waiting longer for Redis saves nothing.
+	// SQL answers in less, so waiting longer for a pipeline, or for its replies, saves nothing.
 	patience = 250 * time.Millisecond
 
 	pipelinesAtOnce = 2
@@ -25,8 +26,8 @@ const (
 )
 
 // Shared is what all read models have in common: Redis, through which replicas
-// share their fills, and a cap on fills from SQL. A fill is one indexed
-// snapshot, cheaper than a lock around it, so replicas do not wait for each other's.
+// share their fills, and a cap on snapshots of SQL. A fill is a few indexed
+// reads, cheaper than a lock around them, so replicas do not wait for each other's.
 type Shared struct {
 	redis     *redis.Redis
 	breaker   *gobreaker.CircuitBreaker[struct{}]
@@ -45,9 +46,8 @@ func NewShared(r *redis.Redis) *Shared {
 	s := &Shared{
 		redis: r,
 		breaker: gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
-			Timeout:      2 * time.Second,
-			ReadyToTrip:  func(c gobreaker.Counts) bool { return c.ConsecutiveFailures >= 3 },
-			IsSuccessful: func(err error) bool { return err == nil || errors.Is(err, goredis.Nil) },
+			Timeout:     2 * time.Second,
+			ReadyToTrip: func(c gobreaker.Counts) bool { return c.ConsecutiveFailures >= 3 },
 		}),
 		sqlTurns: make(chan struct{}, database.Readers/2),
 	}
@@ -94,9 +94,14 @@ func (s *Shared) pipeline(ctx context.Context, calls []*call) error {
 		}
 		return nil
 	})
+	if errors.Is(err, goredis.Nil) {
+		err = nil // a miss, which may hide the failure of a later call
+	}
 	for i, reply := range replies {
 		if got, ok := reply.(*goredis.StringCmd); ok && got.Err() == nil {
 			calls[i].data = []byte(got.Val())
+		} else if !errors.Is(reply.Err(), goredis.Nil) {
+			err = cmp.Or(err, reply.Err())
 		}
 	}
 	return err
