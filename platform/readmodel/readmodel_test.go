@@ -98,12 +98,12 @@ func TestReadsShareAFillUnlessItIsTooOldForThem(t *testing.T) {
 
 func TestAFillThatFailsFailsNoOtherOfItsSnapshot(t *testing.T) {
 	proceed := make(chan struct{})
-	shop := testkit.Start(t, (&toy.Notes{Filled: func() { <-proceed }}).Module())
+	notes := &toy.Notes{Filled: func() { <-proceed }, Unreadable: map[string]bool{"5": true, "15": true, "25": true, "35": true}}
+	shop := testkit.Start(t, notes.Module())
 	replies := make([]*testkit.Reply, 40)
 	for i := range replies {
 		shop.Post(toy.Path, M{"name": i, "text": "whole"}).Is(201)
 	}
-	testkit.Exec(t, shop.Config.Database, "notes", "UPDATE notes_notes SET state = 'damaged' WHERE name LIKE '%5'")
 	var readers sync.WaitGroup
 	for i := range replies {
 		readers.Go(func() { replies[i] = shop.Get(fmt.Sprint(toy.Path, "/", i)) })
@@ -112,8 +112,8 @@ func TestAFillThatFailsFailsNoOtherOfItsSnapshot(t *testing.T) {
 	close(proceed)
 	readers.Wait()
 	for i, reply := range replies {
-		if i%10 == 5 {
-			reply.Refuses(500, "internal")
+		if notes.Unreadable[fmt.Sprint(i)] {
+			reply.Refuses(503, "store_unavailable")
 		} else {
 			reply.Has(M{"name": fmt.Sprint(i), "text": "whole"})
 		}

@@ -4,6 +4,7 @@ package toy
 
 import (
 	"context"
+	"io"
 	"sync/atomic"
 
 	"github.com/uptrace/bun"
@@ -98,6 +99,8 @@ type Notes struct {
 	Ring func(*journal.Tx, *Note) error
 	// Filled runs when a fill of the read model has read its row.
 	Filled func()
+	// Unreadable names the notes whose fill loses its connection.
+	Unreadable map[string]bool
 	// Mount adds to what the module does.
 	Mount func(*host.Host)
 	// Fills counts the read model's fills, on all replicas.
@@ -135,6 +138,9 @@ func (n *Notes) fill(ctx context.Context, db bun.IDB, name string, now clock.Tim
 	note, err := Table.Find(ctx, db, name)
 	if n.Fills.Add(1); n.Filled != nil {
 		n.Filled()
+	}
+	if n.Unreadable[name] {
+		return nil, 0, io.ErrUnexpectedEOF
 	}
 	if note == nil || note.FadesAt == 0 {
 		return note, 0, err
