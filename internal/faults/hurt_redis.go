@@ -32,7 +32,8 @@ func rewindRedis(s *shop, random *rand.Rand) error {
 	if err != nil {
 		return err
 	}
-	if err := master.Client.Save(context.Background()).Err(); err != nil {
+	// Redis refuses while it is saving for a standby that has just rejoined.
+	if err := launch.Until(func(ctx context.Context) error { return master.Client.Save(ctx).Err() }); err != nil {
 		return err
 	}
 	snapshot, err := os.ReadFile(snapshotOf(master))
