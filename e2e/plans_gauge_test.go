@@ -67,14 +67,25 @@ func gaugeSQLite(ctx context.Context, conn bun.Conn, text string, args []any) ([
 }
 
 func gaugeMySQL(ctx context.Context, conn bun.Conn, text string, _ []any) ([]effort, error) {
-	// An entry that a condition turns down inside the index counts only as an attempt.
-	const reads = `SELECT sum(IF(variable_name LIKE '%MATCH', -1, 1) * variable_value) FROM information_schema.session_status
-		WHERE variable_name LIKE 'HANDLER_READ%' OR variable_name LIKE 'HANDLER_ICP%'`
-	var before, after int64
-	began := conn.QueryRowContext(ctx, reads).Scan(&before)
+	before, began := mySQLReads(ctx, conn)
 	returned, err := countReturned(ctx, conn, text, nil)
-	ended := conn.QueryRowContext(ctx, reads).Scan(&after)
+	after, ended := mySQLReads(ctx, conn)
 	return []effort{{after - before, returned, ""}}, errors.Join(began, err, ended)
+}
+
+// mySQLReads uses SHOW, since MySQL and MariaDB keep the counters in different tables.
+func mySQLReads(ctx context.Context, conn bun.Conn) (reads int64, err error) {
+	var names []string
+	var values []int64
+	err = conn.NewRaw("SHOW SESSION STATUS WHERE variable_name LIKE 'Handler_read%' OR variable_name LIKE 'Handler_icp%'").Scan(ctx, &names, &values)
+	for i, name := range names {
+		// On MariaDB, an entry that a condition turns down inside the index counts only as an attempt.
+		if name == "Handler_icp_match" {
+			values[i] = -values[i]
+		}
+		reads += values[i]
+	}
+	return reads, err
 }
 
 // postgresGauge names the statements that it has prepared. Each keeps the generic

@@ -94,7 +94,9 @@ func countReaders(ctx context.Context, db bun.IDB, m *message.Message) (n int64,
 	if m.Place == 0 {
 		return 0, nil
 	}
-	const passed = "SELECT count(*) FROM inbox_spans AS s WHERE s.segment = ? AND s.through_place >= ? AND s.after_place < ? AND s.at < ? AND s.position < ?"
+	const covering = " WHERE s.segment = ? AND s.through_place >= ? AND s.after_place < ? AND s.at < ? AND s.position < ?"
+	const count = "SELECT count(*) FROM inbox_spans AS s"
+	passed, passedBy := count+covering, count+database.Hint(db, "user_id")+covering+" AND s.user_id = "
 	withdrawn := int64(never)
 	if m.Withdrawn {
 		withdrawn = m.Changed
@@ -104,10 +106,10 @@ func countReaders(ctx context.Context, db bun.IDB, m *message.Message) (n int64,
 	if m.Broadcast() {
 		// Those with a mark are subtracted: PostgreSQL takes quadratic time over a NOT IN that outgrows its memory.
 		const marked = "SELECT count(*) FROM inbox_marks AS m WHERE m.message_id = ? AND "
-		q = database.SQL("SELECT ("+passed+") - ("+marked+"("+passed+" AND s.user_id = m.user_id) > 0) + ("+marked+"m.mark = ?)",
+		q = database.SQL("SELECT ("+passed+") - ("+marked+"("+passedBy+"m.user_id) > 0) + ("+marked+"m.mark = ?)",
 			slices.Concat(args, []any{m.MessageID}, args, []any{m.MessageID, mailbox.Read})...)
 	} else {
-		q = database.SQL("SELECT count(*) FROM inbox_copies AS c WHERE (c.mark = 0 AND ("+passed+" AND s.user_id = c.user_id) > 0 OR c.mark = ?)"+
+		q = database.SQL("SELECT count(*) FROM inbox_copies AS c WHERE (c.mark = 0 AND ("+passedBy+"c.user_id) > 0 OR c.mark = ?)"+
 			" AND c.id BETWEEN ? AND ?", append(args, mailbox.Read, m.MessageID, copyID(m.MessageID, len(m.UserIDs)-1))...)
 	}
 	err = database.Read{Query: q, Scan: database.One(&n)}.Run(ctx, db)

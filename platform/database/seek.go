@@ -17,8 +17,19 @@ const (
 // Along names, by its first column, the index that a query is to read. MySQL and
 // MariaDB would sooner scan and sort a table than read a few percent of it by an index.
 func Along(q *bun.SelectQuery, column string) *bun.SelectQuery {
-	return q.ForceIndex("by_" + column + "_") // a prefix of its name will do; bun gives other databases no hint
+	return q.ForceIndex(indexPrefix(column)) // bun gives other databases no hint
 }
+
+// Hint is Along for the text of a Statement, where it follows the table's alias.
+func Hint(db bun.IDB, column string) string {
+	if db.Dialect().Name() != bundialect.MySQL {
+		return ""
+	}
+	return " FORCE INDEX (" + indexPrefix(column) + ")"
+}
+
+// A prefix of an index's name will do in a hint.
+func indexPrefix(column string) string { return "by_" + column + "_" }
 
 // Within narrows a query to one value of an index's first column, and holds the
 // planner to that index. Order by the index's other columns next, in the same direction.
